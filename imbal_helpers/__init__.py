@@ -1,0 +1,105 @@
+"""Readable NumPy models, metrics and remedies for imbalanced classification.
+
+Everything here comes with a bare install. The modules that serve the notebooks,
+such as `plots`, need the ``book`` extra and are imported by name.
+"""
+
+from .calibration import (
+    adjust_prior,
+    brier_decomposition,
+    correct_focal,
+    correct_odds,
+    estimate_prior,
+    fit_isotonic,
+    fit_platt,
+    reliability_curve,
+)
+from .comparison import Comparison, compare_remedies, fit_with_remedy
+from .datasets import Dataset, make_gaussians, make_mixture
+from .labels import as_binary
+from .losses import focal_loss, logistic_loss
+from .metrics import (
+    Confusion,
+    average_precision,
+    brier_score,
+    confusion_counts,
+    confusion_curve,
+    log_loss,
+    net_benefit,
+    roc_auc,
+    total_cost,
+)
+from .models import FocalModel, LogisticModel, NeighborsModel, SeparationWarning
+from .neighbors import nearest_neighbors
+from .remedies import (
+    TrainingSet,
+    adasyn,
+    borderline_smote,
+    class_weight,
+    no_remedy,
+    one_sided_selection,
+    random_oversample,
+    random_undersample,
+    remove_tomek_links,
+    smote,
+)
+from .splits import stratified_folds, stratified_split
+from .thresholds import (
+    best_threshold,
+    budget_threshold,
+    cost_threshold,
+    recall_threshold,
+)
+from .uncertainty import Interval, rate_interval
+
+__all__ = [
+    "Comparison",
+    "Confusion",
+    "Dataset",
+    "FocalModel",
+    "Interval",
+    "LogisticModel",
+    "NeighborsModel",
+    "SeparationWarning",
+    "TrainingSet",
+    "adasyn",
+    "adjust_prior",
+    "as_binary",
+    "average_precision",
+    "best_threshold",
+    "borderline_smote",
+    "brier_decomposition",
+    "brier_score",
+    "budget_threshold",
+    "class_weight",
+    "compare_remedies",
+    "confusion_counts",
+    "confusion_curve",
+    "correct_focal",
+    "correct_odds",
+    "cost_threshold",
+    "estimate_prior",
+    "fit_isotonic",
+    "fit_platt",
+    "fit_with_remedy",
+    "focal_loss",
+    "log_loss",
+    "logistic_loss",
+    "make_gaussians",
+    "make_mixture",
+    "nearest_neighbors",
+    "net_benefit",
+    "no_remedy",
+    "one_sided_selection",
+    "random_oversample",
+    "random_undersample",
+    "rate_interval",
+    "recall_threshold",
+    "reliability_curve",
+    "remove_tomek_links",
+    "roc_auc",
+    "smote",
+    "stratified_folds",
+    "stratified_split",
+    "total_cost",
+]

@@ -1,0 +1,329 @@
+"""Input validation. Every refusal names the argument, the cause and the way out."""
+
+from collections.abc import Mapping
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import psutil
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import issparse
+
+from ._types import Booleans, Floats
+
+# Labels
+
+
+def check_vector(values: ArrayLike, name: str) -> NDArray[Any]:
+    """Return a non-empty, one-dimensional array."""
+    array = np.asarray(values)
+    if array.ndim != 1:
+        raise ValueError(
+            f"{name} must hold one value per row, but has shape {array.shape}. "
+            "Pass a single column, such as predict_proba(X)[:, 1] or table['label']."
+        )
+    if array.size == 0:
+        raise ValueError(f"{name} is empty. Pass at least one row.")
+    return array
+
+
+def check_present(values: NDArray[Any], name: str) -> None:
+    missing = pd.isna(values)
+    if missing.any():
+        raise ValueError(
+            f"{name} has a missing value (NaN) in row {missing.argmax()}. "
+            "Drop or fill such rows."
+        )
+
+
+def check_labels(y: ArrayLike, name: str = "y", *, both: bool = True) -> Booleans:
+    """Return 0/1 labels as booleans; with `both`, each class must occur."""
+    labels = check_vector(y, name)
+    if labels.dtype == object:
+        check_present(labels, name)
+    positive = labels if labels.dtype == bool else labels == 1
+    n_positives = np.count_nonzero(positive)
+    if n_positives + np.count_nonzero(labels == 0) != len(labels):
+        check_present(labels, name)
+        raise ValueError(
+            f"{name} must hold 0/1 or True/False labels, but holds "
+            f"{pd.unique(labels)[:5].tolist()}. "
+            "Name the positive class with as_binary(y, positive=...)."
+        )
+    if both and n_positives in (0, len(labels)):
+        raise ValueError(
+            f"{name} holds only one class: it has no "
+            f"{'negatives' if n_positives else 'positives'}. "
+            "Both classes are needed; use more rows or a stratified split."
+        )
+    return positive
+
+
+def check_class_sizes(y: Booleans, minimum: int, purpose: str) -> None:
+    n_positives = np.count_nonzero(y)
+    for kind, size in ("positives", n_positives), ("negatives", len(y) - n_positives):
+        if size < minimum:
+            raise ValueError(
+                f"y has too few {kind} ({size}): {purpose} needs at least {minimum}."
+            )
+
+
+# Numbers
+
+
+def as_floats(values: Any, name: str) -> Floats:
+    if issparse(values):
+        raise ValueError(f"{name} is sparse. Pass {name}.toarray().")
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind not in "biufO":
+            raise TypeError(f"its type is {array.dtype}")
+        if array.dtype == object:
+            array = np.where(pd.isna(array), np.nan, array)
+        return array.astype(np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"{name} must hold real numbers only ({error}). "
+            "Encode text and dates as numbers first."
+        ) from None
+
+
+def check_finite(array: Floats, name: str) -> Floats:
+    finite = np.isfinite(array)
+    if not finite.all():
+        at = np.unravel_index(finite.argmin(), array.shape)
+        axes = zip(("row", "column"), at, strict=False)
+        place = ", ".join(f"{axis} {index}" for axis, index in axes)
+        value = "NaN" if np.isnan(array[at]) else array[at]
+        raise ValueError(
+            f"{name} must be finite, but is {value}{place and ' in ' + place}. "
+            "Drop or fill such values."
+        )
+    return array
+
+
+def check_scores(y_score: ArrayLike, name: str = "y_score") -> Floats:
+    given = check_vector(y_score, name)
+    scores = check_finite(as_floats(given, name), name)
+    if given.dtype.kind in "iu" and np.abs(scores).max() >= 2.0**53:
+        raise ValueError(
+            f"{name} holds integers too large to tell apart as floats. "
+            "Subtract the smallest, or pass their ranks."
+        )
+    return scores
+
+
+def check_probabilities(y_prob: ArrayLike, name: str = "y_prob") -> Floats:
+    """Return probabilities, of any shape."""
+    p = as_floats(y_prob, name)
+    if p.size == 0:
+        raise ValueError(f"{name} is empty. Pass at least one probability.")
+    if not (p.min() >= 0 and p.max() <= 1):
+        check_finite(p, name)
+        raise ValueError(
+            f"{name} must lie in [0, 1], but runs from {p.min()} to {p.max()}. "
+            "Pass probabilities, not scores or percentages."
+        )
+    return p
+
+
+def check_non_negative(values: ArrayLike, name: str) -> Floats:
+    array = check_finite(as_floats(values, name), name)
+    if (array < 0).any():
+        raise ValueError(f"{name} must not be negative, but holds {array.min()}.")
+    return array
+
+
+def check_same_length(**arrays: Any) -> None:
+    lengths = {name: np.shape(array)[0] for name, array in arrays.items()}
+    if len(set(lengths.values())) > 1:
+        found = ", ".join(f"{name} has {n} rows" for name, n in lengths.items())
+        raise ValueError(f"Lengths differ: {found}. Pass one entry per row in each.")
+
+
+def check_features(X: ArrayLike, name: str = "X", *, finite: bool = True) -> Floats:
+    """Return a float64 table; `finite=False` lets missing values through."""
+    table = as_floats(X, name)
+    if table.ndim != 2:
+        raise ValueError(
+            f"{name} must be a table of rows by columns, but has shape {table.shape}. "
+            f"For a single feature, pass np.reshape({name}, (-1, 1))."
+        )
+    if table.size == 0:
+        raise ValueError(f"{name} is empty: its shape is {table.shape}.")
+    return check_finite(table, name) if finite else table
+
+
+def check_width(X: Floats, expected: int, name: str = "X") -> None:
+    if X.shape[1] != expected:
+        raise ValueError(
+            f"{name} has {X.shape[1]} columns, but {expected} are expected. "
+            "Pass the same columns, in the same order."
+        )
+
+
+# Arguments that come together
+
+
+def check_training_rows(
+    X: ArrayLike, y: ArrayLike, *, finite: bool = True
+) -> tuple[Floats, Booleans]:
+    features, labels = check_features(X, finite=finite), check_labels(y)
+    check_same_length(X=features, y=labels)
+    return features, labels
+
+
+def check_weighted_rows(
+    y: Booleans, values: Any, sample_weight: ArrayLike | None, *, both: bool = True
+) -> tuple[Booleans, Any, Floats | None]:
+    """Return labels, values and weights, less the rows of weight zero."""
+    if sample_weight is None:
+        return y, values, None
+    name = "sample_weight"
+    weight = check_non_negative(check_vector(sample_weight, name), name)
+    check_same_length(y=y, sample_weight=weight)
+    counted = weight > 0
+    if counted.all():
+        return y, values, weight
+    if not counted.any():
+        raise ValueError(f"{name} is zero everywhere. Give some rows a weight.")
+    check_labels(y[counted], f"y, without the rows of zero {name},", both=both)
+    return y[counted], values[counted], weight[counted]
+
+
+def check_ranking(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    sample_weight: ArrayLike | None = None,
+    name: str = "y_score",
+) -> tuple[Booleans, Floats, Floats | None]:
+    y, score = check_labels(y_true, "y_true"), check_scores(y_score, name)
+    check_same_length(**{"y_true": y, name: score})
+    return check_weighted_rows(y, score, sample_weight)
+
+
+def check_forecast(
+    y_true: ArrayLike,
+    y_prob: ArrayLike,
+    sample_weight: ArrayLike | None = None,
+    *,
+    both: bool = False,
+) -> tuple[Booleans, Floats, Floats | None]:
+    y = check_labels(y_true, "y_true", both=both)
+    p = check_probabilities(check_vector(y_prob, "y_prob"))
+    check_same_length(y_true=y, y_prob=p)
+    return check_weighted_rows(y, p, sample_weight, both=both)
+
+
+def check_decisions(y_true: ArrayLike, y_pred: ArrayLike) -> tuple[Booleans, Booleans]:
+    y = check_labels(y_true, "y_true", both=False)
+    given = check_vector(y_pred, "y_pred")
+    if given.dtype.kind == "f" and ((given > 0) & (given < 1)).any():
+        raise ValueError(
+            "y_pred must hold 0/1 decisions, but holds scores. "
+            "Pass y_score >= threshold."
+        )
+    flagged = check_labels(given, "y_pred", both=False)
+    check_same_length(y_true=y, y_pred=flagged)
+    return y, flagged
+
+
+def check_costs(
+    fn_cost: ArrayLike, fp_cost: ArrayLike, **rows: Any
+) -> tuple[Floats, Floats]:
+    """Return both costs, each a number or an array as long as `rows`."""
+    costs = {
+        "fn_cost": check_non_negative(fn_cost, "fn_cost"),
+        "fp_cost": check_non_negative(fp_cost, "fp_cost"),
+    }
+    per_row = {name: check_vector(c, name) for name, c in costs.items() if c.ndim}
+    check_same_length(**per_row, **rows)
+    return costs["fn_cost"], costs["fp_cost"]
+
+
+# Settings
+
+
+def check_count(value: Any, name: str, minimum: int = 1) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or value < minimum:
+        raise ValueError(
+            f"{name} must be a whole number, at least {minimum}; got {value!r}."
+        )
+
+
+def check_between(
+    value: Any, name: str, low: float, high: float, ends: str = "()"
+) -> None:
+    """Check a number against an interval, whose `ends` are written as in maths."""
+    inside = isinstance(value, Real) and (
+        low < float(value) < high
+        or (value == low and ends[0] == "[")
+        or (value == high and ends[1] == "]")
+    )
+    if not inside:
+        raise ValueError(
+            f"{name} must be a number in {ends[0]}{low}, {high}{ends[1]}; "
+            f"got {value!r}."
+        )
+
+
+def check_fits_in_memory(n_rows: float, n_columns: int, cause: str) -> None:
+    gigabytes = 8 * n_rows * (n_columns + 2) / 1e9  # each row has a label and an index
+    if gigabytes > 0.1 and gigabytes > psutil.virtual_memory().available / 1e9:
+        raise ValueError(
+            f"{cause} asks for {n_rows:,.0f} rows ({gigabytes:,.1f} GB), "
+            "more than the free memory holds. Ask for fewer."
+        )
+
+
+def check_neighbor_count(
+    k: int, name: str, available: int, kind: str = "rows", *, itself: bool = True
+) -> None:
+    """Check that `k` neighbours exist; with `itself`, one row is the query."""
+    check_count(k, name)
+    largest = available - itself
+    if k > largest:
+        way_out = f"The largest {name} that works is {largest}."
+        raise ValueError(
+            f"{name}={k} needs {k + itself} {kind}, but there are only {available}. "
+            + (way_out if largest else f"Collect more {kind}.")
+        )
+
+
+# Comparisons
+
+
+def check_comparison(
+    model: Any, remedies: Any, X: Any, y: ArrayLike
+) -> tuple[Any, Booleans]:
+    """Return `X` in a form whose rows can be taken, and the labels."""
+    if not hasattr(model, "predict_proba"):
+        raise ValueError(
+            f"model {model!r} has no predict_proba. "
+            "Wrap it in scikit-learn's CalibratedClassifierCV."
+        )
+    if not (
+        isinstance(remedies, Mapping)
+        and remedies
+        and all(map(callable, remedies.values()))
+    ):
+        raise ValueError(
+            "remedies must map names to functions, such as "
+            "{'plain': no_remedy, 'SMOTE': smote}."
+        )
+    if issparse(X):
+        X = X.tocsr()
+    elif not isinstance(X, pd.DataFrame | pd.Series):
+        X = np.asarray(X)
+    labels = check_labels(y)
+    check_same_length(X=X, y=labels)
+    return X, labels
+
+
+def check_prepared(X: Any) -> Floats:
+    """Return one part of a fold as the dense numbers that remedies work on."""
+    if issparse(X):
+        check_fits_in_memory(X.shape[0], X.shape[1], "Making the sparse X dense")
+        X = X.toarray()
+    return check_features(X, "X, after any preprocess,", finite=False)

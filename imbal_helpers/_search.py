@@ -1,0 +1,178 @@
+"""The neighbour search: a fast method proposes, and exact distances decide."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+from joblib import cpu_count
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+from ._threads import one_blas_thread
+from ._types import Floats, Integers
+
+TREE_COLUMNS = 8  # above this a KD-tree visits most of its leaves
+TREE_QUERIES = 4096  # per block
+TILE_QUERIES, TILE_ROWS = 256, 2048  # a tile of products that stays in the cache
+CORES = cpu_count()
+
+T = TypeVar("T")
+
+
+class Pairs(NamedTuple):
+    """Queries and their neighbours, sorted by query, then distance, then row."""
+
+    query: Integers
+    row: Integers
+    distance: Floats  # squared
+
+
+class NeighborSearch:
+    """Finds the `k` rows of `X` nearest to each query, in Euclidean distance."""
+
+    def __init__(self, X: Floats, k: int) -> None:
+        self.k = k
+        self.first_copy, earlier_copies = find_copies(X)
+        # Ties go to the earlier row, so further copies could never be chosen.
+        self.rows = np.flatnonzero(earlier_copies < k)
+        self.X = X if len(self.rows) == len(X) else X[self.rows]
+        # Squares of extreme numbers overflow or vanish; a power of two is exact.
+        _, exponent = np.frexp(max(X.max(), -X.min()))
+        self.exponent = -exponent if abs(exponent) > 200 else 0
+        self.X = self._rescale(self.X)
+
+    def nearest(self, queries: Floats) -> Integers:
+        """Return a table with the k nearest rows of each query."""
+
+        def first_k(pairs: Pairs) -> Integers:
+            starts = np.flatnonzero(np.diff(pairs.query, prepend=-1))
+            return pairs.row[starts[:, None] + np.arange(self.k)]
+
+        return np.concatenate(self.map_pairs(queries, first_k))
+
+    def map_pairs(self, queries: Floats, reduce: Callable[[Pairs], T]) -> list[T]:
+        """Reduce, block by block, the k nearest rows and all that tie with them."""
+        queries = self._rescale(queries)
+        narrow = self.X.shape[1] <= TREE_COLUMNS
+        size = TREE_QUERIES if narrow else TILE_QUERIES
+        _ = self._tree if narrow else self._products  # built once, not per thread
+
+        def search(start: int) -> T:
+            block = queries[start : start + size]
+            found = None if narrow else self._products.propose(block, self.k)
+            query, row = found or self._propose_by_tree(block)
+            distance = squared_distances(block, query, self.X, row)
+            order = np.lexsort((row, distance, query))
+            pairs = start + query[order], self.rows[row[order]], distance[order]
+            return reduce(Pairs(*pairs))
+
+        if len(queries) <= size:
+            return [search(0)]
+        with one_blas_thread(), ThreadPoolExecutor(CORES) as pool:
+            return list(pool.map(search, range(0, len(queries), size)))
+
+    def _rescale(self, X: Floats) -> Floats:
+        return np.ldexp(X, self.exponent) if self.exponent else X
+
+    @cached_property
+    def _products(self) -> "Products":
+        return Products(self.X, self.k)
+
+    @cached_property
+    def _tree(self) -> KDTree:
+        return KDTree(self.X, leafsize=32, balanced_tree=False, compact_nodes=False)
+
+    def _propose_by_tree(self, queries: Floats) -> tuple[Integers, Integers]:
+        distance, row = self._tree.query(queries, self.k + 1)
+        radius = distance[:, -2] * (1 + 1e-12)
+        tied = distance[:, -1] <= radius
+        balls = self._tree.query_ball_point(queries[tied], radius[tied])
+        query = [
+            np.repeat(np.flatnonzero(~tied), self.k),
+            np.repeat(np.flatnonzero(tied), [len(ball) for ball in balls]),
+        ]
+        return np.concatenate(query), np.concatenate([row[~tied, :-1].ravel(), *balls])
+
+
+class Products:
+    """Proposes neighbours from |q - x|² = |q|² - 2 q·x + |x|², in float32."""
+
+    def __init__(self, X: Floats, k: int) -> None:
+        n_rows, n_columns = X.shape
+        self.centre = np.median(X[:: n_rows // 32 + 1], axis=0)
+        self.scale = max(X.max() - self.centre.min(), self.centre.max() - X.min()) or 1
+        self.n_lanes = max(32, 4 * k)
+        n_padded = n_rows + -n_rows % self.n_lanes
+        self.table = np.zeros((n_padded, n_columns + 1), np.float32)  # [x, |x|²]
+        self.table[n_rows:, -1] = 1e37  # padding is far from everything
+        for start in range(0, n_rows, TILE_ROWS):
+            x, squares = self._shrink(X[start : start + TILE_ROWS])
+            self.table[start : start + len(x), :-1] = x
+            self.table[start : start + len(x), -1] = squares
+
+    def _shrink(self, X: Floats) -> tuple[Floats, Floats]:
+        x = (X - self.centre) / self.scale
+        return x, np.einsum("ij,ij->i", x, x)
+
+    def propose(self, queries: Floats, k: int) -> tuple[Integers, Integers] | None:
+        """Return (query, row) candidates, or None if float32 is too coarse.
+
+        That happens when one column dwarfs the rest, which suits a tree.
+        """
+        q, squares = self._shrink(queries)
+        if squares.max() > 1e20:
+            return None
+        factors = np.vstack([-2 * q.T, np.ones(len(q))]).astype(np.float32)
+        rounding = 8 * (len(factors) + 4) * float(np.finfo(np.float32).eps)
+        height = self.n_lanes * max(TILE_ROWS // self.n_lanes, 1)
+        # Rows are dealt into lanes. The k-th best of the lanes' minima is cheap to
+        # keep, and can be no better than the k-th best row.
+        lanes = np.full((self.n_lanes, len(q)), np.inf, np.float32)
+        hits: list[Integers] = []
+        values: list[NDArray[np.float32]] = []
+        budget = len(q) * (k * len(self.table) // height * 2 + 1000)
+        for start in range(0, len(self.table), height):
+            tile = self.table[start : start + height] @ factors
+            np.minimum(lanes, tile.reshape(-1, *lanes.shape).min(axis=0), out=lanes)
+            bound = np.sort(lanes, axis=0)[k - 1]
+            slack = rounding * (squares + np.abs(bound + squares)) + 1e-35
+            cutoff = (bound + slack).astype(np.float32)
+            hit = np.flatnonzero(tile <= cutoff)
+            hits.append(hit + start * len(q))
+            values.append(tile.ravel()[hit])
+            if (budget := budget - len(hit)) < 0:
+                return None
+        row, query = np.divmod(np.concatenate(hits), len(q))
+        close = np.concatenate(values) <= cutoff[query]
+        return query[close], row[close]
+
+
+def squared_distances(A: Floats, a: Integers, B: Floats, b: Integers) -> Floats:
+    """Return |A[a] - B[b]|² from plain differences, a few pairs at a time."""
+    distance = np.empty(len(a))
+    size = 2**16 // A.shape[1] + 1
+    for start in range(0, len(a), size):
+        part = slice(start, start + size)
+        gap = np.subtract(A[a[part]], B[b[part]], order="C")
+        distance[part] = np.einsum("ij,ij->i", gap, gap)
+    return distance
+
+
+def find_copies(X: Floats) -> tuple[Integers, Integers]:
+    """For each row, return its first identical row and how many come before it."""
+    first, earlier = np.arange(len(X)), np.zeros(len(X), np.int64)
+    # Identical rows share a projection, which clears most tables at little cost.
+    projection = np.einsum("ij,j->i", X, np.cos(np.arange(X.shape[1])) / X.shape[1])
+    ranked = np.sort(projection)
+    repeated = ranked[1:][ranked[1:] == ranked[:-1]]
+    if len(repeated):
+        suspects = np.flatnonzero(pd.Series(projection).isin(repeated))
+        groups = pd.DataFrame(X[suspects] + 0.0).groupby(
+            list(range(X.shape[1])), sort=False
+        )
+        earlier[suspects] = groups.cumcount()
+        first[suspects] = suspects[earlier[suspects] == 0][groups.ngroup()]
+    return first, earlier

@@ -1,0 +1,160 @@
+"""Classifiers that give probabilities.
+
+None has a ``predict`` method: choosing a threshold is a separate decision.
+"""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._checks import (
+    check_between,
+    check_features,
+    check_neighbor_count,
+    check_training_rows,
+    check_weighted_rows,
+    check_width,
+)
+from ._newton import fit_linear
+from ._search import NeighborSearch
+from ._types import Booleans, Floats
+from .losses import RowLoss, focal_loss, logistic_loss
+
+
+class SeparationWarning(UserWarning):
+    """Some rows can be classified perfectly, so no finite fit is the best.
+
+    Examples
+    --------
+    >>> with warnings.catch_warnings(record=True, action="always") as caught:
+    ...     model = LogisticModel().fit([[-1], [1]], [0, 1])
+    >>> caught[0].category.__name__
+    'SeparationWarning'
+    """
+
+
+class _Model:
+    """Remembers the training columns, so that new rows can be checked against them."""
+
+    def _check_training(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
+    ) -> tuple[Floats, Booleans, Floats]:
+        features, y = check_training_rows(X, y)
+        y, features, weight = check_weighted_rows(y, features, sample_weight)
+        self._width, self._names = features.shape[1], list(getattr(X, "columns", []))
+        return features, y, np.ones(len(y)) if weight is None else weight
+
+    def _check_new(self, X: Any) -> Floats:
+        if not hasattr(self, "_width"):
+            raise ValueError(f"{self} is not fitted. Call fit(X, y) first.")
+        if self._names and list(getattr(X, "columns", self._names)) != self._names:
+            raise ValueError(
+                f"X has the columns {list(X.columns)}, but the model was fitted on "
+                f"{self._names}. Pass the same columns, in the same order."
+            )
+        X = check_features(X)
+        check_width(X, self._width)
+        return X
+
+
+@dataclass(kw_only=True, eq=False)
+class LogisticModel(_Model):
+    """Weighted logistic regression, fitted by Newton's method.
+
+    It minimises the weighted sum of log losses plus ``l2 / 2`` times the squared
+    coefficients of the standardised columns, so no column's unit matters. After
+    `fit`, `coef_` and `intercept_` are in the units of the data.
+
+    Examples
+    --------
+    >>> X, y = [[0]] * 4 + [[1]] * 4, [0, 0, 0, 1, 0, 1, 1, 1]
+    >>> LogisticModel().fit(X, y).predict_proba([[0], [1]])[:, 1].round(6)
+    array([0.25, 0.75])
+    """
+
+    l2: float = 0.0
+
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> Self:
+        """Fit the model; a row of weight 2 counts as two rows."""
+        check_between(self.l2, "l2", 0, np.inf, "[)")
+        rows = self._check_training(X, y, sample_weight)
+        self._line = fit_linear(*rows, self._row_loss, self.l2)
+        self.coef_ = self._line.coef
+        self.intercept_ = self._line.intercept
+        if self._line.separated and not self.l2:
+            warnings.warn(
+                "Perfect separation: the columns classify some rows without error, so "
+                "their probabilities run to 0 or 1. Set l2 above zero, such as l2=1.",
+                SeparationWarning,
+                stacklevel=2,
+            )
+        return self
+
+    def _row_loss(self, margin: Floats, y: Booleans) -> RowLoss:
+        return logistic_loss(margin)
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """Return each row's log-odds."""
+        X = self._check_new(X)
+        return self._line(X)
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Return two columns: the probability of a negative, and of a positive."""
+        log_odds = self.decision_function(X)
+        with np.errstate(over="ignore"):
+            return (1 / (1 + np.exp([log_odds, -log_odds]))).T
+
+
+@dataclass(kw_only=True, eq=False)
+class FocalModel(LogisticModel):
+    """A linear model fitted with focal loss; ``gamma=0`` is logistic regression.
+
+    Its outputs are not probabilities until `correct_focal` has been applied.
+
+    Examples
+    --------
+    >>> X, y = [[0]] * 4 + [[1]] * 4, [0, 0, 0, 1, 0, 1, 1, 1]
+    >>> FocalModel(gamma=2).fit(X, y).predict_proba([[0], [1]])[:, 1].round(2)
+    array([0.4, 0.6])
+    """
+
+    gamma: float = 2.0
+
+    def _row_loss(self, margin: Floats, y: Booleans) -> RowLoss:
+        check_between(self.gamma, "gamma", 0, np.inf, "[)")
+        return focal_loss(margin, gamma=self.gamma)
+
+
+@dataclass(kw_only=True, eq=False)
+class NeighborsModel(_Model):
+    """Gives each row the share of positives among its nearest training rows.
+
+    Examples
+    --------
+    >>> model = NeighborsModel(n_neighbors=2).fit([[0], [1], [5]], [0, 1, 1])
+    >>> model.predict_proba([[0], [6]])[:, 1]
+    array([0.5, 1. ])
+    """
+
+    n_neighbors: int = 5
+
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> Self:
+        """Remember the rows. A weight scales a row's vote, not its number of seats."""
+        X, y, weight = self._check_training(X, y, sample_weight)
+        check_neighbor_count(self.n_neighbors, "n_neighbors", len(X), itself=False)
+        self._search = NeighborSearch(X.copy(), self.n_neighbors)
+        self._votes = np.stack([weight * ~y, weight * y])
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Return two columns: the share of negative votes, and of positive ones."""
+        X = self._check_new(X)
+        votes = self._votes[:, self._search.nearest(X)].sum(axis=2)
+        return (votes / votes.sum(axis=0)).T

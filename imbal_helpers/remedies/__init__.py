@@ -1,0 +1,24 @@
+"""Remedies for imbalance. Each is ``remedy(X, y, *, rng=None) -> TrainingSet``.
+
+Bind options with ``functools.partial``. Remedies that only weigh, copy or drop
+rows at random let missing values through; those that measure distance do not.
+"""
+
+from ._cleaning import one_sided_selection, remove_tomek_links
+from ._rebalancing import class_weight, no_remedy, random_oversample, random_undersample
+from ._synthesis import adasyn, borderline_smote, smote
+from ._training_set import Remedy, TrainingSet
+
+__all__ = [
+    "Remedy",
+    "TrainingSet",
+    "adasyn",
+    "borderline_smote",
+    "class_weight",
+    "no_remedy",
+    "one_sided_selection",
+    "random_oversample",
+    "random_undersample",
+    "remove_tomek_links",
+    "smote",
+]
