@@ -1,0 +1,35 @@
+title: Imbalanced Classification
+author: the book's contributors
+copyright: ""
+
+# Both are needed: the second alone would execute notebooks found in .venv.
+exclude_patterns: [".*", "**/.ipynb_checkpoints", README.md, tests, build]
+only_build_toc_files: true
+
+execute:
+  execute_notebooks: force  # a cache would go stale when the package changes
+  raise_on_error: true
+  stderr_output: error
+  timeout: 600
+
+html:
+  use_multitoc_numbering: true
+
+sphinx:
+  extra_extensions:
+    - sphinx-mathjax-offline
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
+  local_extensions:
+    book_site: book/_ext
+  recursive_update: true
+  config:
+    myst_heading_anchors: 3
+    html_static_path: [book/_static]
+    html_css_files: [book.css]
+    html_show_copyright: false
+    html_theme_options:
+      navbar_persistent: []  # otherwise the menu button does nothing on phones
+    autodoc_typehints: none
+    napoleon_use_param: false
+    napoleon_use_rtype: false

@@ -1,0 +1,28 @@
+format: jb-book
+root: book/index
+parts:
+  - caption: I. How the remedies work
+    chapters:
+      - file: book/01_one_percent_positives
+      - file: book/02_comparing_remedies
+      - file: book/03_restoring_probabilities
+      - file: book/04_thresholds_from_costs
+      - file: book/05_evaluating_without_leaks
+      - file: book/06_history_of_methods
+      - file: book/07_summary
+  - caption: II. Where the simple story ends
+    chapters:
+      - file: book/08_uncertainty
+      - file: book/09_calibration
+      - file: book/10_when_remedies_matter
+      - file: book/11_decisions_in_production
+      - file: book/12_real_data
+  - caption: III. Use it
+    chapters:
+      - file: book/13_your_own_data
+  - caption: Reference
+    chapters:
+      - file: book/reference/api
+      - file: book/reference/glossary
+      - file: book/reference/bibliography
+      - file: book/reference/speed

@@ -1,0 +1,69 @@
+"""Finds the book's notebooks, and executes them with their prose checked in place."""
+
+import json
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell
+
+TESTS = Path(__file__).parent
+ROOT = TESTS.parent
+BOOK = ROOT / "book"
+NOTEBOOKS = sorted(
+    path for path in BOOK.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts
+)
+
+LOAD_CHECKER = f"""
+import runpy as _runpy
+_problems, _found = _runpy.run_path({str(TESTS / "prose.py")!r})["problems"], []
+"""
+REPORT = "import json as _json; print(_json.dumps(_found))"
+
+
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def execute(notebook):
+    """Run the notebook in place, from the folder in which readers open it."""
+    resources = {"metadata": {"path": str(BOOK)}}
+    return NotebookClient(notebook, timeout=600, resources=resources).execute()
+
+
+def run_and_check(notebook):
+    """Execute the notebook once; return what is wrong with its prose and outputs."""
+    cells = notebook.cells
+    checked = [
+        new_code_cell(f"_found += _problems({cell.source!r}, globals())")
+        if cell.cell_type == "markdown"
+        else cell
+        for cell in cells
+    ]
+    notebook.cells = [new_code_cell(LOAD_CHECKER), *checked, new_code_cell(REPORT)]
+    report = execute(notebook).cells[-1].outputs[0].text
+    notebook.cells = cells
+    return json.loads(report) + [fault for cell in cells for fault in _faults(cell)]
+
+
+def count_figures(cell):
+    outputs = cell.get("outputs", [])
+    return sum(
+        any(kind.startswith("image/") for kind in output.get("data", {}))
+        for output in outputs
+    )
+
+
+def _faults(cell):
+    alt = cell.metadata.get("mystnb", {}).get("image", {}).get("alt", "")
+    if count_figures(cell) > bool(alt.strip()):
+        yield f"cell {cell.id} has a figure without alt text of its own"
+    for output in cell.get("outputs", []):
+        if output.get("name") == "stderr":
+            yield f"cell {cell.id} wrote to stderr: {output.text}"
+
+
+def has_outputs(notebook):
+    return any(
+        cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells
+    )

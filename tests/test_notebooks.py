@@ -1,0 +1,53 @@
+"""Every notebook runs, and says only what its code shows."""
+
+import re
+
+import pytest
+import yaml
+from notebooks import NOTEBOOKS, ROOT, count_figures, has_outputs, read, run_and_check
+
+LONGEST_OPEN_CELL = 20
+WITHOUT_EXERCISES = {"index", "07_summary", "13_your_own_data"}
+
+each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
+
+
+@each_notebook
+def test_notebook(path, monkeypatch):
+    monkeypatch.setenv("TQDM_DISABLE", "1")
+    notebook = read(path)
+    problems = run_and_check(notebook)
+    assert not problems, "\n".join(problems)
+    if path.stem not in WITHOUT_EXERCISES:
+        assert sum(map(count_figures, notebook.cells)) >= 2
+
+
+@each_notebook
+def test_no_outputs_are_committed(path):
+    assert not has_outputs(read(path))
+
+
+@each_notebook
+def test_is_in_the_table_of_contents(path):
+    contents = yaml.safe_load((ROOT / "_toc.yml").read_text())
+    listed = [entry["file"] for part in contents["parts"] for entry in part["chapters"]]
+    assert path.relative_to(ROOT).with_suffix("").as_posix() in [
+        contents["root"],
+        *listed,
+    ]
+
+
+@each_notebook
+def test_keeps_to_the_chapter_frame(path):
+    cells = read(path).cells
+    for cell in cells:
+        if cell.cell_type == "code" and "hide-input" not in cell.metadata.get(
+            "tags", []
+        ):
+            assert len(cell.source.splitlines()) <= LONGEST_OPEN_CELL, cell.id
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    assert not re.search(r"\{\w+\}`|```\{", prose), "MyST shows raw in JupyterLab"
+    if path.stem not in WITHOUT_EXERCISES:
+        assert prose.count("<summary>Solution</summary>") >= 2
+        for heading in "In scikit-learn", "Take-aways", "Exercises", "Further reading":
+            assert f"\n## {heading}\n" in prose
