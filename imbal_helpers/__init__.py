@@ -50,7 +50,13 @@ from .thresholds import (
     cost_threshold,
     recall_threshold,
 )
-from .uncertainty import Interval, rate_interval
+from .uncertainty import (
+    Interval,
+    average_precision_difference,
+    average_precision_interval,
+    bootstrap_interval,
+    rate_interval,
+)
 
 __all__ = [
     "Comparison",
@@ -66,7 +72,10 @@ __all__ = [
     "adjust_prior",
     "as_binary",
     "average_precision",
+    "average_precision_difference",
+    "average_precision_interval",
     "best_threshold",
+    "bootstrap_interval",
     "borderline_smote",
     "brier_decomposition",
     "brier_score",
