@@ -1,14 +1,32 @@
 """Control over the threads that the linear algebra library starts."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cache
+from threading import Lock
 
 from threadpoolctl import ThreadpoolController
 
 # Finding the loaded libraries takes milliseconds, so it is done once.
 _controller = cache(ThreadpoolController)
+_lock, _limit, _users = Lock(), ExitStack(), 0
 
 
-def one_blas_thread() -> AbstractContextManager[object]:
-    """Keep matrix products on the thread that asks for them."""
-    return _controller().limit(limits=1, user_api="blas")
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Keep matrix products on the thread that asks for them.
+
+    The limit holds for the whole process, so the last user to leave lifts it.
+    """
+    global _users
+    with _lock:
+        if not _users:
+            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
+        _users += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _users -= 1
+            if not _users:
+                _limit.close()

@@ -7,7 +7,7 @@ a large margin is always good.
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, log_expit
+from numpy.typing import ArrayLike
 
 from ._types import Floats
 
@@ -17,7 +17,7 @@ class RowLoss(NamedTuple):
 
     Examples
     --------
-    >>> logistic_loss(np.array([0.0]))
+    >>> logistic_loss([0.0])
     RowLoss(value=array([0.69314718]), slope=array([-0.5]), curvature=array([0.25]))
     """
 
@@ -26,34 +26,36 @@ class RowLoss(NamedTuple):
     curvature: Floats
 
 
-def logistic_loss(margin: Floats) -> RowLoss:
+def logistic_loss(margin: ArrayLike) -> RowLoss:
     """Return -log p, where p is the probability given to the true class.
 
     Examples
     --------
-    >>> logistic_loss(np.array([-800.0, 800.0])).value
+    >>> logistic_loss([-800.0, 800.0]).value
     array([800.,   0.])
     """
-    odds = np.exp(-np.abs(margin))  # of the less likely class, so it cannot overflow
-    likelier = 1 / (1 + odds)
-    rarer = odds * likelier
-    return RowLoss(
-        value=np.log1p(odds) - np.minimum(margin, 0),
-        slope=-np.where(margin > 0, rarer, likelier),
-        curvature=rarer * likelier,
-    )
+    right, wrong, log_loss = _chances(margin)
+    return RowLoss(log_loss, -wrong, right * wrong)
 
 
-def focal_loss(margin: Floats, *, gamma: float = 2.0) -> RowLoss:
+def focal_loss(margin: ArrayLike, *, gamma: float = 2.0) -> RowLoss:
     """Return -(1 - p)^gamma log p, which pays little heed to easy rows.
 
     Examples
     --------
-    >>> print(f"{focal_loss(np.array([40.0]), gamma=0.5).value[0]:.4e}")
+    >>> print(f"{focal_loss([40.0], gamma=0.5).value[0]:.4e}")
     8.7565e-27
     """
-    right, wrong, log_loss = expit(margin), expit(-margin), -log_expit(margin)
+    right, wrong, log_loss = _chances(margin)
     focus = wrong**gamma
     pull = gamma * right * log_loss + wrong
     bend = gamma * pull + wrong * (1 + gamma - gamma * log_loss)
     return RowLoss(focus * log_loss, -focus * pull, focus * right * bend)
+
+
+def _chances(margin: ArrayLike) -> tuple[Floats, Floats, Floats]:
+    """Return p, 1 - p and -log p, each to full precision however small it is."""
+    against = np.negative(margin, dtype=float)
+    odds_against = np.exp(np.minimum(against, 700))  # exp overflows beyond this
+    right = 1 / (1 + odds_against)
+    return right, odds_against * right, np.maximum(np.log1p(odds_against), against)

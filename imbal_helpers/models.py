@@ -18,7 +18,7 @@ from ._checks import (
     check_weighted_rows,
     check_width,
 )
-from ._newton import fit_linear
+from ._linear import fit_linear
 from ._search import NeighborSearch
 from ._types import Booleans, Floats
 from .losses import RowLoss, focal_loss, logistic_loss
@@ -86,7 +86,7 @@ class LogisticModel(_Model):
         self._line = fit_linear(*rows, self._row_loss, self.l2)
         self.coef_ = self._line.coef
         self.intercept_ = self._line.intercept
-        if self._line.separated and not self.l2:
+        if self._line.separated:
             warnings.warn(
                 "Perfect separation: the columns classify some rows without error, so "
                 "their probabilities run to 0 or 1. Set l2 above zero, such as l2=1.",

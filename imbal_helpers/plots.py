@@ -50,7 +50,7 @@ def plot_classes(
     X, y = check_training_rows(X, y)
     ax = ax or plt.gca()
     for name, rows in ("negatives", ~y), ("positives", y):
-        dots = {"s": 8, "linewidths": 0, "color": COLORS[name], "label": name} | style
+        dots = _named(name, {"s": 8, "linewidths": 0} | style)
         ax.scatter(X[rows, 0], X[rows, 1], **dots)
     ax.set(xlabel="$x_1$", ylabel="$x_2$")
     return ax
@@ -199,7 +199,7 @@ def plot_intervals(
     ax = ax or plt.gca()
     for row, (name, interval) in enumerate(intervals.items()):
         estimate, low, high = np.asarray(interval)
-        look = {"color": COLORS.get(name, "C0")} | style
+        look: dict[str, Any] = {"color": COLORS.get(name, "C0")} | style
         ax.plot([low, high], [row, row], **look)
         ax.plot(estimate, row, "o", **look)
     ax.set_yticks(range(len(intervals)), list(intervals))

@@ -37,7 +37,7 @@ def unmarked_numbers(markdown):
 
 
 def problems(markdown, variables):
-    """Return a sentence for everything in `markdown` that the code does not bear out."""
+    """Return a sentence for everything in the text that the code does not bear out."""
     found = [f"{number} has no marker" for number in unmarked_numbers(markdown)]
     scope, folded = dict(variables), False
     for piece in PIECE.finditer(markdown):

@@ -8,7 +8,7 @@ from scipy.optimize import isotonic_regression
 from scipy.special import expit, logit
 
 from .._checks import check_forecast, check_probabilities, check_ranking, check_scores
-from .._newton import fit_linear
+from .._linear import fit_linear
 from .._sweep import sweep
 from .._types import Booleans, Floats
 from ..losses import RowLoss, logistic_loss

@@ -1,0 +1,117 @@
+"""Everything around the Newton loop: conditioning, a good start, and separation."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ._newton import newton
+from ._objective import Objective, Point
+from ._threads import one_blas_thread
+from ._types import Booleans, Floats
+from .losses import RowLoss
+
+TOLERANCE = 1e-16  # the gain still to be had, as a share of a featureless model's loss
+
+
+class Line(NamedTuple):
+    """Fitted log-odds, held around `centre` so that large offsets lose no digits."""
+
+    centre: Floats
+    at_centre: float
+    coef: Floats
+    separated: bool
+
+    @property
+    def intercept(self) -> float:
+        return float(self.at_centre - self.centre @ self.coef)
+
+    def __call__(self, X: Floats) -> Floats:
+        centred = X - self.centre if self.centre.any() else X
+        return self.at_centre + centred @ self.coef
+
+
+@one_blas_thread()  # the blocks are small, and threads would only wait for each other
+def fit_linear(
+    X: Floats,
+    y: Booleans,
+    weight: Floats,
+    row_loss: Callable[[Floats, Booleans], RowLoss],
+    l2: float = 0.0,
+) -> Line:
+    """Fit log-odds that are linear in `X`, whatever its units and offsets."""
+    X, centre, unit = _condition(X)
+    mean_weight = weight.mean()
+    weight = weight / mean_weight
+    ridge = np.zeros(X.shape[1] + 1)
+    if l2:
+        ridge[1:] = l2 / mean_weight * _variance(X, weight)
+    objective = Objective(X, y, weight, ridge, row_loss)
+    point, step = _minimize(objective, TOLERANCE)
+    params = point.params + step
+    separated = not l2 and _runs_away(objective, point, step)
+    return Line(centre, params[0], params[1:] / unit, separated)
+
+
+def _condition(X: Floats) -> tuple[Floats, Floats, Floats]:
+    """Centre columns that lie far from zero, and rescale those of extreme size.
+
+    Newton's method ignores units, but rounding does not. Most tables need no copy.
+    """
+    sample = np.sort(X[:: len(X) // 64 + 1], axis=0)
+    low, middle, high = sample[np.array([1, 2, 3]) * len(sample) // 4]
+    centre = np.where(np.abs(middle) > 4 * (high - low), middle, 0)
+    size = np.abs(sample).max(axis=0)
+    size[size == 0] = np.abs(X[:, size == 0]).max(axis=0)  # sparse columns
+    _, exponent = np.frexp(size)
+    unit = np.ldexp(1.0, np.where(np.abs(exponent) > 100, exponent, 0))
+    if centre.any() or (unit != 1).any():
+        X = X - centre
+        X /= unit
+    return X, centre, unit
+
+
+def _variance(X: Floats, weight: Floats) -> Floats:
+    deviation = X - weight @ X / weight.sum()
+    return weight @ np.square(deviation, out=deviation) / weight.sum()
+
+
+def _minimize(objective: Objective, tolerance: float) -> tuple[Point, Floats]:
+    """Run Newton's method, from the fit to a subsample where that helps."""
+    classes, totals = (
+        np.array([False, True]),
+        np.bincount(objective.y, objective.weight),
+    )
+    flat = np.zeros_like(objective.ridge)
+    flat[0] = np.log(totals[1] / totals[0])
+    flat_loss = float(
+        totals @ objective.row_loss(flat[0] * np.array([-1, 1]), classes).value
+    )
+    if sample := _subsample(objective, totals):
+        start = objective.at(_minimize(sample, 1e-3)[0].params)
+        if start.loss < flat_loss:  # a sample can mislead
+            return newton(objective, start, tolerance * flat_loss)
+    return newton(objective, objective.at(flat), tolerance * flat_loss)
+
+
+def _subsample(objective: Objective, totals: Floats) -> Objective | None:
+    """Undersample each class and weigh it back up, if that saves enough."""
+    y = objective.y
+    quota = max(len(y) // 12, 20 * len(objective.ridge), 500)
+    classes = np.flatnonzero(y), np.flatnonzero(~y)
+    rows = np.concatenate([part[:: len(part) // quota + 1] for part in classes])
+    if len(rows) > len(y) / 3:
+        return None
+    X, y, weight = objective.X.take(rows, axis=0), y[rows], objective.weight[rows]
+    weight *= (totals / np.bincount(y, weight))[y.astype(int)]
+    # A sample may be separable where the whole is not; a light ridge keeps it finite.
+    ridge = objective.ridge + np.append(0, _variance(X, weight)) * weight.mean()
+    return replace(objective, X=X, y=y, weight=weight, ridge=ridge)
+
+
+def _runs_away(objective: Objective, point: Point, step: Floats) -> bool:
+    """Say whether the step that is left still helps some rows, and harms none."""
+    gain = objective.sign * (step[0] + objective.X @ step[1:])
+    moving = (gain / (1 + np.abs(point.margin))).max() > 1e-4
+    return bool(moving and gain.min() > -1e-2 * gain.max())

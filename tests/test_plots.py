@@ -1,0 +1,35 @@
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+
+from imbal_helpers import plots
+
+Y, P = [1, 0, 1, 1, 0, 0], [0.9, 0.7, 0.4, 0.3, 0.2, 0.1]
+
+
+def test_the_area_under_the_drawn_pr_curve_is_average_precision():
+    (line,) = plots.plot_pr_curve(Y, P).lines
+    recall, precision = line.get_path().vertices.T
+    assert np.trapezoid(precision, recall) == pytest.approx((1 + 2 / 3 + 3 / 4) / 3)
+
+
+def test_the_area_under_the_drawn_roc_curve_is_the_share_of_ordered_pairs():
+    x, y = plots.plot_roc_curve(Y, P).lines[0].get_data()
+    assert np.trapezoid(y, x) == pytest.approx(7 / 9)
+
+
+def test_the_cost_curve_prices_each_threshold():
+    (line,) = plots.plot_cost_curve(Y, P, fn_cost=10, fp_cost=1).lines
+    assert line.get_ydata().tolist() == [20, 21, 11, 1, 2, 3]
+
+
+def test_histograms_lose_no_row():
+    ax = plots.plot_score_histograms([0, 0, 1], [0, 1e-9, 1])
+    assert [patch.get_data().values.sum() for patch in ax.patches] == [2, 1]
+
+
+def test_a_plot_uses_the_given_axes_and_the_colour_of_its_label():
+    _, (ax, other) = plt.subplots(2)
+    assert plots.plot_reliability(Y, P, label="SMOTE", ax=ax) is ax
+    assert ax.lines[-1].get_color() == plots.COLORS["SMOTE"]
+    assert not other.lines
