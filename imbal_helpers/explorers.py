@@ -130,9 +130,9 @@ def weight_explorer(train: Dataset, test: Dataset) -> HTML:
     cuts = _each("{:.3g}", thresholds)
 
     above = _histograms(y, outputs, "Weighted probabilities drift past 0.5", 100, "")
-    above.cut(0.5, "flagged from 0.5", "weighted")
+    above.cut(0.5, "flag from 0.5", "weighted")
     below = _histograms(y, p, "Plain probabilities stay; the threshold moves", 100)
-    below.cut(thresholds, _each("flagged from {}", cuts), "plain")
+    below.cut(thresholds, _each("flag from {}", cuts), "plain")
     curve = Chart(_RECALL, _PRECISION, "PR curves and points of both models", 238)
     curve.line(_pr_curve(y, p), "plain", "line wide")
     curve.line([_pr_curve(y, q) for q in outputs], "weighted")
@@ -162,7 +162,7 @@ def weight_explorer(train: Dataset, test: Dataset) -> HTML:
         panel(
             "A weight moves the probabilities",
             above,
-            tag("p", text="The plain model moves its threshold", class_="ih-title"),
+            tag("p", text="Or just move the threshold", class_="ih-title"),
             below,
             keys=_class_keys(),
         ),
@@ -175,7 +175,7 @@ def weight_explorer(train: Dataset, test: Dataset) -> HTML:
             (key("weighted", "dot"), column("0.5", weighted, outputs)),
             (key("plain", "ring"), column(cuts, plain, np.tile(p, (len(cuts), 1)))),
         ),
-        label="Weight on each positive",
+        label="Class weight",
         aside=("Equivalent plain threshold", cuts),
         values=labels,
         start=start,
@@ -240,8 +240,9 @@ def cost_explorer(y_true: ArrayLike, y_prob: ArrayLike) -> HTML:
     ]
     labels = _each("{:g}", _STEPS)
     story = _each(
-        "When a miss costs {}, the formula gives a threshold of {:.3g}, which costs "
-        "{:,.0f}. The default costs {:,.0f}, and the best in hindsight {:,.0f}.",
+        "When a miss costs {} and a false alarm 1, the formula gives a threshold of "
+        "{:.3g} and a total cost of {:,.0f}. The default costs {:,.0f}, and the best "
+        "threshold in hindsight {:,.0f}.",
         labels,
         formula.threshold,
         formula.cost,
@@ -252,7 +253,8 @@ def cost_explorer(y_true: ArrayLike, y_prob: ArrayLike) -> HTML:
         panel("Dearer misses move the valley left", valley, keys=keys),
         panel("The formula against hindsight", track, keys=keys[1:]),
         readout(*zip(keys, columns, strict=True)),
-        label="Cost of a miss, in false alarms",
+        label="Cost of a miss",
+        aside=("Cost threshold", _each("{:.3g}", formula.threshold)),
         values=labels,
         start=labels.index("100"),
         story=story,
@@ -349,7 +351,8 @@ def _histograms(
     def count(probabilities: Floats) -> Floats:
         return np.histogram(logit(probabilities).clip(*_EDGES[[0, -1]]), _EDGES)[0]
 
-    rows = Axis("rows", 0.5, len(y), 100.0 ** np.arange(np.log10(len(y)) / 2), np.log)
+    ticks = [100**power for power in range(6) if 100**power <= len(y)]
+    rows = Axis("rows", 0.5, len(y), ticks, np.log)
     chart = Chart(_PROBABILITY._replace(label=label), rows, description, height)
     for name, members in ("negatives", ~y), ("positives", y):
         chart.bars(np.apply_along_axis(count, -1, p[..., members]), name)
