@@ -1,25 +1,45 @@
-"""The examples in the API reference run, and give what they say."""
+"""Every public name is in the API reference, with an example that runs."""
 
 import doctest
-import importlib
-import pkgutil
+import inspect
+import re
 
 import pytest
+from notebooks import BOOK
+from public_names import MODULES, PUBLIC, PUBLIC_MODULES
 
 import imbal_helpers
 
-MODULES = [
-    m.name for m in pkgutil.walk_packages(imbal_helpers.__path__, "imbal_helpers.")
-]
+PAGE = (BOOK / "reference" / "api.md").read_text("utf-8")
 EXAMPLES = [
-    example
-    for name in MODULES
-    for example in doctest.DocTestFinder().find(importlib.import_module(name))
-    if example.examples
+    *(found for module in MODULES for found in doctest.DocTestFinder().find(module)),
+    doctest.DocTestParser().get_doctest(PAGE, {}, "api.md", "api.md", 0),
 ]
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.name)
-def test_example(example):
+@pytest.mark.parametrize(
+    "example", [e for e in EXAMPLES if e.examples], ids=lambda example: example.name
+)
+def test_example_gives_what_it_says(example):
     runner = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE)
     assert runner.run(example).failed == 0
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_public_name_has_an_example(name):
+    thing = PUBLIC[name]
+    if inspect.isfunction(thing) or inspect.isclass(thing):
+        assert ">>>" in (thing.__doc__ or "")
+    else:  # a constant has no docstring, so the page describes it
+        entry = re.search(rf"py:data:: {name.split('.')[-1]}\n((?: .*\n|\n)*)", PAGE)
+        assert entry
+        assert ">>>" in entry[1]
+
+
+def test_page_lists_every_public_module():
+    listed = re.findall(r"automodule:: (\S+)", PAGE)
+    assert sorted(listed) == sorted(module.__name__ for module in PUBLIC_MODULES)
+
+
+def test_top_level_names_come_from_public_modules():
+    assert set(imbal_helpers.__all__) <= {name.split(".")[-1] for name in PUBLIC}
