@@ -13,6 +13,7 @@ execute:
   timeout: 600
 
 html:
+  favicon: book/_static/favicon.svg
   use_multitoc_numbering: true
 
 sphinx:
@@ -30,6 +31,12 @@ sphinx:
     html_show_copyright: false
     html_theme_options:
       navbar_persistent: []  # otherwise the menu button does nothing on phones
+      footer_content_items: []
+    # The API page
+    add_module_names: false
+    default_role: literal
+    toc_object_entries_show_parents: hide
+    autodoc_default_options: {members: true, member-order: bysource}
     autodoc_typehints: none
     napoleon_use_param: false
     napoleon_use_rtype: false
