@@ -1,0 +1,50 @@
+"""Read numbers with either decimal mark, thousands separators, signs and units."""
+
+import re
+from collections.abc import Iterable
+from math import nan
+
+import numpy as np
+import pandas as pd
+
+_PLAIN = re.compile(r"-?(?:\d+|\d*\.(?:\d{1,2}|\d{4,}))(?:e-?\d+)?")  # most cells
+_NUMBER = re.compile(
+    r"(?P<sign>[-+△▲]?) ?(?P<currency>[$€£¥₹₩\\]|[A-Z]{1,2}\$|USD|EUR|GBP|JPY|CHF|) ?"
+    r"(?P<inner_sign>-?)(?P<digits>[.,]?\d(?:[\d.,'’ ]*\d)?\.?)(?P<power>[eE][-+]?\d+|)"
+    r"(?P<last_sign>-?) ?(?P<unit>(?:[^\W\d_]|[%°$€£¥])\D{0,11}[23]?|)"
+)
+# Groups of three digits, or of two and then three as in India.
+_GROUPED = r"(?:\d*|[1-9]\d{0,2}(?:[T'’ ]\d{2,3})*[T'’ ]\d{3})(?:[D]\d*)?"
+_WITH_MARK = {
+    mark: re.compile(_GROUPED.replace("D", mark).replace("T", thousands))
+    for mark, thousands in (".,", ",.")
+}
+
+
+def number_readings(cells: Iterable[str]) -> pd.DataFrame:
+    """Return each cell's value under the marks "." and ",", and its "unit"."""
+    readings = pd.DataFrame(map(_read_number, cells), columns=[".", ",", "unit"])
+    return readings.replace({".": [np.inf, -np.inf], ",": [np.inf, -np.inf]}, nan)
+
+
+def _read_number(cell: str) -> tuple[float, float, str]:
+    if _PLAIN.fullmatch(cell):
+        value = float(cell)
+        return value, nan if "." in cell else value, ""
+    cell = cell.replace("−", "-").replace("–", "-").removeprefix("'")
+    in_brackets = cell.startswith("(") and cell.endswith(")")
+    parts = _NUMBER.fullmatch(cell[1:-1] if in_brackets else cell)
+    if not parts:
+        return nan, nan, ""
+    signs = parts["sign"].strip("+") + parts["inner_sign"] + parts["last_sign"]
+    scale = (-1 if signs or in_brackets else 1) * (100 if parts["unit"] == "%" else 1)
+    point, comma = (_value(parts["digits"], parts["power"], mark) for mark in ".,")
+    return point / scale, comma / scale, (parts["currency"] + parts["unit"]).casefold()
+
+
+def _value(digits: str, power: str, mark: str) -> float:
+    if not _WITH_MARK[mark].fullmatch(digits):
+        return nan
+    if power and mark not in digits and not digits.isdigit():
+        return nan  # nobody groups thousands before an exponent
+    return float(re.sub(rf"[^\d{mark}]", "", digits).replace(",", ".") + power)

@@ -1,0 +1,60 @@
+"""Compare names and cells as a person would, and refuse in plain words."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+
+MISSING = frozenset(
+    ["", "n/a", "n.a.", "na", "<na>", "nan", "nat", "null", "(null)", "\\n"]
+    + ["#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"]
+)
+_INVISIBLE = dict.fromkeys(map(ord, "\0\x1a\u200b\u200e\u200f\ufeff"))
+
+
+class InputError(ValueError):
+    """A fault in the file or the settings. Notebooks show it without a traceback.
+
+    Examples
+    --------
+    >>> isinstance(InputError("There is no such file."), ValueError)
+    True
+    """
+
+    def _render_traceback_(self) -> list[str]:
+        return [f"InputError: {self}"]
+
+
+def tidy(cell: str) -> str:
+    """Remove stray spaces, and give each character one form."""
+    if not (cell.isascii() and cell.isprintable()):
+        cell = unicodedata.normalize("NFKC", cell).translate(_INVISIBLE)
+    if cell.startswith(
+        ("'=", "'+", "'-", "'@")
+    ):  # a spreadsheet's mark for "just text"
+        cell = cell[1:]
+    return " ".join(cell.split())
+
+
+def fold(name: object) -> str:
+    """Return what two spellings of one name have in common."""
+    return tidy(str(name)).casefold()
+
+
+def quote(values: Iterable[object], limit: int = 5) -> str:
+    """List the first few values, each cut to a readable length."""
+    texts = [str(value) for value in values]
+    shown = ", ".join(f"'{t[:60]}{'…' * (len(t) > 60)}'" for t in texts[:limit])
+    return shown + (f" and {len(texts) - limit:,} more" if len(texts) > limit else "")
+
+
+def find_column(name: object, columns: Iterable[str]) -> str:
+    """Return the file's spelling of a column's name."""
+    known = {fold(column): column for column in columns}
+    if fold(name) in known:
+        return known[fold(name)]
+    nearest = difflib.get_close_matches(fold(name), known, n=1, cutoff=0.5)
+    hint = f"Did you mean {quote([known[nearest[0]]])}? " if nearest else ""
+    raise InputError(
+        f"There is no column {quote([name])}. {hint}"
+        f"The columns are {quote(known.values(), 30)}."
+    )

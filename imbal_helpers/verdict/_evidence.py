@@ -1,0 +1,116 @@
+"""Measure a fixed rule on the test set."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.stats import mannwhitneyu
+
+from .._checks import check_costs, check_forecast
+from .._types import Floats, Seed
+from ..uncertainty import Interval, bootstrap_interval, rate_interval
+from ._rule import Rule, live_weights
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What a rule did on the test set. Amounts are per 1,000 rows; intervals are 95%.
+
+    Attributes
+    ----------
+    n_rows, n_positives
+        The size of the test set.
+    n_independent
+        The positives, with those of one group counted once.
+    prevalence
+        The live rate if there is one, or else the test set's.
+    alerts, recall
+        How many rows were flagged, and what share of the positives.
+    costs
+        Of "flag nobody", "flag everybody" and "the rule".
+    saving
+        Against the cheaper of the first two.
+    beats_chance
+        Whether positives clearly got higher probabilities than negatives.
+
+    Examples
+    --------
+    >>> evaluate_rule(Rule(), [1, 0, 0, 0], [0.9, 0.6, 0, 0], 9, 1, rng=0).costs
+    {'flag nobody': 2250.0, 'flag everybody': 750.0, 'the rule': 250.0}
+    """
+
+    n_rows: int
+    n_positives: int
+    n_independent: int
+    prevalence: float
+    alerts: Interval
+    recall: Interval
+    costs: dict[str, float]
+    saving: Interval
+    beats_chance: bool
+
+    @property
+    def baseline(self) -> str:
+        """The cheaper of the two rules that need no model."""
+        return min("flag nobody", "flag everybody", key=self.costs.__getitem__)
+
+
+def evaluate_rule(
+    rule: Rule,
+    y_true: ArrayLike,
+    y_prob: ArrayLike,
+    fn_cost: ArrayLike,
+    fp_cost: ArrayLike,
+    *,
+    groups: ArrayLike | None = None,
+    live_rate: float | None = None,
+    rng: Seed = None,
+) -> Evidence:
+    """Apply `rule`, with the rows weighted to `live_rate` and `groups` resampled whole.
+
+    Examples
+    --------
+    >>> y, p = [1, 0, 0, 0], [0.9, 0.6, 0, 0]
+    >>> evaluate_rule(Rule(), y, p, 9, 1, rng=0).saving.estimate
+    500.0
+    """
+    y, p, _ = check_forecast(y_true, y_prob, both=True)
+    flagged, weight = rule.flag(p, fn_cost, fp_cost), live_weights(y, live_rate)
+    at_stake = 1000 * weight * np.where(y, *check_costs(fn_cost, fp_cost))
+    costs = {
+        "flag nobody": at_stake * y,
+        "flag everybody": at_stake * ~y,
+        "the rule": at_stake * (y != flagged),
+    }
+    rng = np.random.default_rng(rng)
+    alerts = bootstrap_interval(
+        _alerts, flagged * weight, weight, groups=groups, rng=rng
+    )
+    saving = bootstrap_interval(_saving, *costs.values(), groups=groups, rng=rng)
+    n_independent = int(
+        y.sum() if groups is None else np.unique(np.asarray(groups)[y]).size
+    )
+    recall = rate_interval(flagged[y].mean() * n_independent, n_independent)
+    # Resampling cannot show misses that the test set happened not to hold.
+    unseen_misses = (recall.estimate - recall.low) * costs["flag nobody"].mean()
+    return Evidence(
+        n_rows=len(y),
+        n_positives=int(y.sum()),
+        n_independent=n_independent,
+        prevalence=float(np.average(y, weights=weight)),
+        alerts=alerts,
+        recall=recall,
+        costs={name: float(cost.mean()) for name, cost in costs.items()},
+        saving=saving._replace(low=min(saving.low, saving.estimate - unseen_misses)),
+        beats_chance=bool(
+            mannwhitneyu(p[y], p[~y], alternative="greater").pvalue < 0.025
+        ),
+    )
+
+
+def _alerts(flagged_weight: Floats, weight: Floats) -> float:
+    return 1000 * flagged_weight.sum() / weight.sum()
+
+
+def _saving(nobody: Floats, everybody: Floats, rule: Floats) -> float:
+    return min(nobody.mean(), everybody.mean()) - rule.mean()
