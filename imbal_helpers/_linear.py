@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,9 @@ from ._threads import one_blas_thread
 from ._types import Booleans, Floats
 from .losses import RowLoss
 
-TOLERANCE = 1e-16  # the gain still to be had, as a share of a featureless model's loss
+MAX_STEPS = 1000
+# The gain still to be had, as a share of the loss of a model with no features.
+ROUGH, NEARLY_SETTLED, SETTLED = 1e-3, 1e-11, 1e-16
 
 
 class Line(NamedTuple):
@@ -47,11 +50,8 @@ def fit_linear(
     ridge = np.zeros(X.shape[1] + 1)
     if l2:
         ridge[1:] = l2 / mean_weight * _variance(X, weight)
-    objective = Objective(X, y, weight, ridge, row_loss)
-    point, step = _minimize(objective, TOLERANCE)
-    params = point.params + step
-    separated = not l2 and _runs_away(objective, point, step)
-    return Line(centre, params[0], params[1:] / unit, separated)
+    params, runs_away = _minimize(Objective(X, y, weight, ridge, row_loss), SETTLED)
+    return Line(centre, params[0], params[1:] / unit, runs_away and not l2)
 
 
 def _condition(X: Floats) -> tuple[Floats, Floats, Floats]:
@@ -77,22 +77,35 @@ def _variance(X: Floats, weight: Floats) -> Floats:
     return weight @ np.square(deviation, out=deviation) / weight.sum()
 
 
-def _minimize(objective: Objective, tolerance: float) -> tuple[Point, Floats]:
-    """Run Newton's method, from the fit to a subsample where that helps."""
-    classes, totals = (
-        np.array([False, True]),
-        np.bincount(objective.y, objective.weight),
-    )
-    flat = np.zeros_like(objective.ridge)
-    flat[0] = np.log(totals[1] / totals[0])
-    flat_loss = float(
-        totals @ objective.row_loss(flat[0] * np.array([-1, 1]), classes).value
-    )
+def _minimize(objective: Objective, tolerance: float) -> tuple[Floats, bool]:
+    """Return the best parameters, and whether they were running off to infinity."""
+    start, scale = _start(objective)
+    runs_away, last_loss = None, np.inf
+    for point, step in islice(newton(objective, start), MAX_STEPS):
+        gain = abs(step @ point.gradient) / scale
+        if gain > NEARLY_SETTLED:
+            runs_away = None
+        elif runs_away is None:  # judged now, before rounding hides the direction
+            runs_away = _runs_away(objective, point, step)
+        if gain <= tolerance or (gain <= NEARLY_SETTLED and point.loss >= last_loss):
+            return point.params + step, bool(runs_away)
+        last_loss = point.loss
+    raise ValueError("The fit did not settle. Drop near-duplicate columns, or set l2.")
+
+
+def _start(objective: Objective) -> tuple[Point, float]:
+    """Return a point to start from, and the loss of a model with no features."""
+    totals = np.bincount(objective.y, objective.weight)
+    # The base rate is best for log loss; focal loss prefers something milder.
+    intercepts = np.log(totals[1] / totals[0]) * np.linspace(0, 1, 11)[:, None]
+    rows = objective.row_loss(intercepts * [-1, 1], np.array([False, True]))
+    losses = rows.value @ totals
     if sample := _subsample(objective, totals):
-        start = objective.at(_minimize(sample, 1e-3)[0].params)
-        if start.loss < flat_loss:  # a sample can mislead
-            return newton(objective, start, tolerance * flat_loss)
-    return newton(objective, objective.at(flat), tolerance * flat_loss)
+        start = objective.at(_minimize(sample, ROUGH)[0])
+        if start.loss < losses.min():  # a sample can mislead
+            return start, losses.min()
+    flat = np.append(intercepts[losses.argmin()], np.zeros(objective.X.shape[1]))
+    return objective.at(flat), losses.min()
 
 
 def _subsample(objective: Objective, totals: Floats) -> Objective | None:
@@ -113,5 +126,5 @@ def _subsample(objective: Objective, totals: Floats) -> Objective | None:
 def _runs_away(objective: Objective, point: Point, step: Floats) -> bool:
     """Say whether the step that is left still helps some rows, and harms none."""
     gain = objective.sign * (step[0] + objective.X @ step[1:])
-    moving = (gain / (1 + np.abs(point.margin))).max() > 1e-4
+    moving = (gain / (1 + np.abs(point.margin))).max() > 5e-3
     return bool(moving and gain.min() > -1e-2 * gain.max())

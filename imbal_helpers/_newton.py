@@ -1,34 +1,31 @@
 """The Newton loop, which fits every linear model in the package."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ._objective import Objective, Point
 from ._types import Floats
 
-MAX_STEPS = 1000
 FAR = 6.0  # in log-odds, for the row that moves most
 
 
-def newton(
-    objective: Objective, point: Point, tolerance: float
-) -> tuple[Point, Floats]:
-    """Walk downhill from `point`; return where the walk ends, and the step left."""
+def newton(objective: Objective, point: Point) -> Iterator[tuple[Point, Floats]]:
+    """Walk downhill, yielding each point and the step to take from it."""
     inverse, anchor = objective.inverse_hessian(point), point
-    for _ in range(MAX_STEPS):
+    while True:
         step = -inverse @ point.gradient
-        if abs(step @ point.gradient) <= tolerance:  # nothing left to gain
-            return point, step
-        new = objective.at(point.params + step)
-        while new.loss > point.loss * (1 + 1e-12):  # the step overshot
-            step = step / 2
+        yield point, step  # the caller stops once there is nothing left to gain
+        new, overshot = objective.at(point.params + step), False
+        while new.loss > point.loss * (1 + 1e-12):
+            step, overshot = step / 2, True
             new = objective.at(point.params + step)
-        # The Hessian is costly, so until the fit has moved far it is only touched up.
-        if np.abs(new.margin - anchor.margin).max() > FAR:
+        # The Hessian is costly, so while it still serves it is only touched up.
+        if overshot or np.abs(new.margin - anchor.margin).max() > FAR:
             inverse, anchor = objective.inverse_hessian(new), new
         else:
             inverse = touch_up(inverse, step, new.gradient - point.gradient)
         point = new
-    raise ValueError("The fit did not settle. Drop near-duplicate columns, or set l2.")
 
 
 def touch_up(inverse: Floats, step: Floats, change: Floats) -> Floats:

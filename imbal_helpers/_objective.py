@@ -1,6 +1,7 @@
 """What a linear model minimises, with its gradient and its Hessian."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -65,8 +66,19 @@ class Objective:
             hessian[0, 1:] += root @ scaled
             hessian[1:, 1:] += scaled.T @ scaled
         hessian[1:, 0] = hessian[0, 1:]
-        # A unit diagonal removes the columns' units; the nudge survives duplicates.
-        size = np.sqrt(hessian.diagonal())
-        size[size == 0] = 1
-        units = np.outer(size, size)
-        return np.linalg.inv(hessian / units + 1e-14 * np.eye(len(size))) / units
+        return _invert(hessian)
+
+
+def _invert(hessian: Floats) -> Floats:
+    """Invert whatever the columns' units, ignoring directions that change nothing."""
+    size = np.sqrt(hessian.diagonal())
+    size[size == 0] = 1
+    units = np.outer(size, size)
+    scaled = hessian / units
+    np.fill_diagonal(scaled, 1)
+    with suppress(np.linalg.LinAlgError):
+        inverse = np.linalg.inv(scaled)
+        if np.abs(inverse).max() < 1e8:
+            return inverse / units
+    # Some columns repeat others, which takes the slower pseudo-inverse.
+    return np.linalg.pinv(scaled, 1e-14, hermitian=True) / units
