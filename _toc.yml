@@ -24,5 +24,7 @@ parts:
     chapters:
       - file: book/reference/api
       - file: book/reference/glossary
+      - file: book/reference/tables
+      - file: book/reference/data
       - file: book/reference/bibliography
       - file: book/reference/speed
