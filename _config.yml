@@ -1,4 +1,4 @@
-title: Imbalanced Classification
+title: Imbalanced classification
 author: the book's contributors
 copyright: ""
 
@@ -38,5 +38,6 @@ sphinx:
     toc_object_entries_show_parents: hide
     autodoc_default_options: {members: true, member-order: bysource}
     autodoc_typehints: none
+    napoleon_attr_annotations: false
     napoleon_use_param: false
     napoleon_use_rtype: false

@@ -1,4 +1,4 @@
-"""What each explorer must show on the running example, according to scikit-learn."""
+"""What each explorer must show in the book, according to scikit-learn."""
 
 from functools import cache
 
@@ -12,6 +12,13 @@ import imbal_helpers as ih
 _rng = np.random.default_rng(0)
 TRAIN, TEST = (ih.make_gaussians(50_000, rng=_rng) for _ in range(2))
 POSITIVE = TEST.y == 1
+
+# The rows that chapter 5 hands to the prevalence explorer: the second of its draws.
+_rng = np.random.default_rng(10)
+_, WORLD = (
+    ih.make_gaussians(400_000, positive_rate=rate, n_features=2, rng=_rng)
+    for rate in (0.5, 0.1)
+)
 
 
 @cache
@@ -67,22 +74,23 @@ def cost_table(value):
     }
 
 
-def prevalence_table(value):
-    rates = np.array([0.5, float(value.rstrip("%")) / 100])
-    weights = [
-        np.where(POSITIVE, rate / POSITIVE.sum(), (1 - rate) / (~POSITIVE).sum())
-        for rate in rates
-    ]
-    tp, fp = caught_and_false(P, np.quantile(P[POSITIVE], 0.2, method="lower"))
-    recall, fpr = tp / POSITIVE.sum(), fp / (~POSITIVE).sum()
+@cache
+def scores_at(rate):
+    """Return ROC-AUC, AP, and the two rates at the threshold that catches 80%."""
+    y, score = WORLD.y == 1, WORLD.p_true
+    weight = np.where(y, rate / y.sum(), (1 - rate) / (~y).sum())
+    flagged = score >= np.sort(score[y])[y.sum() // 5]
     return {
-        "ROC-AUC": [metrics.roc_auc_score(TEST.y, P)] * 2,
-        "AP": [
-            metrics.average_precision_score(TEST.y, P, sample_weight=w) for w in weights
-        ],
-        "false positive rate": [fpr, fpr],
-        "precision": rates * recall / (rates * recall + (1 - rates) * fpr),
+        "ROC-AUC": metrics.roc_auc_score(y, score),
+        "AP": metrics.average_precision_score(y, score, sample_weight=weight),
+        "false positive rate": flagged[~y].mean(),
+        "precision": np.average(y[flagged], weights=weight[flagged]),
     }
+
+
+def prevalence_table(value):
+    even, now = scores_at(0.5), scores_at(float(value.rstrip("%")) / 100)
+    return {measure: [even[measure], now[measure]] for measure in even}
 
 
 ANSWERS = {

@@ -8,7 +8,7 @@ import re
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
-from explorer_answers import ANSWERS, TEST, TRAIN, P, assert_table
+from explorer_answers import ANSWERS, TEST, TRAIN, WORLD, P, assert_table
 
 import imbal_helpers as ih
 from imbal_helpers import explorers
@@ -23,8 +23,13 @@ each_explorer = pytest.mark.parametrize("label", ANSWERS)
 
 @pytest.fixture(scope="module")
 def pages():
-    """The HTML of each explorer on the running example, by its slider's label."""
-    made = [explorers.weight_explorer(TRAIN, TEST), *(f(TEST.y, P) for f in SCORED)]
+    """The HTML of each explorer as the book calls it, by its slider's label."""
+    made = [
+        explorers.threshold_explorer(TEST.y, P),
+        explorers.weight_explorer(TRAIN, TEST),
+        explorers.cost_explorer(TEST.y, P),
+        explorers.prevalence_explorer(WORLD.y, WORLD.p_true),
+    ]
     return {parse(e.data).input["aria-label"]: e.data for e in made}
 
 
