@@ -145,6 +145,7 @@ def compare_remedies(
 FoldResult = dict[str, tuple[Floats, float]]  # probabilities and odds factor, by remedy
 
 
+@one_blas_thread()  # so that rounding is the same for every n_jobs
 def _run_fold(
     model: Any,
     remedies: Mapping[str, Remedy],
@@ -156,13 +157,13 @@ def _run_fold(
     seed: int,
 ) -> FoldResult:
     result = {}
-    with one_blas_thread():  # so that rounding is the same for every n_jobs
-        X_train, X_test = _prepare(preprocess, X, y, train, test, seed)
-        for name, remedy in remedies.items():
-            fitted, factor = fit_with_remedy(
-                model, remedy, X_train.copy(), y[train], rng=seed
-            )
-            result[name] = fitted.predict_proba(X_test.copy())[:, 1], factor
+    X_train, X_test = _prepare(preprocess, X, y, train, test, seed)
+    for name, remedy in remedies.items():
+        # Copies, in case a remedy or a model writes to its input.
+        fitted, factor = fit_with_remedy(
+            model, remedy, X_train.copy(), y[train], rng=seed
+        )
+        result[name] = fitted.predict_proba(X_test.copy())[:, 1], factor
     return result
 
 

@@ -13,7 +13,7 @@ def correct_odds(y_prob: ArrayLike, odds_factor: float) -> Floats:
     """Undo a remedy that multiplied the odds of a positive by `odds_factor`.
 
     This is right for weights and random sampling when the model is correctly
-    specified. It is wrong for trees.
+    specified. It is unreliable for trees.
 
     Examples
     --------

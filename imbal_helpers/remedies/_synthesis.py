@@ -107,7 +107,7 @@ def _synthesize(
     grown = np.empty((len(X) + n_new, X.shape[1]))
     grown[: len(X)] = X
     if n_new:
-        interpolate(X[y], _share_out(n_new, shares, rng), k, rng, out=grown[len(X) :])
+        _fill(grown[len(X) :], X[y], _share_out(n_new, shares, rng), k, rng)
     labels = np.ones(len(grown), np.int64)
     labels[: len(y)] = y
     return TrainingSet(grown, labels)
@@ -123,19 +123,26 @@ def _share_out(total: int, shares: Numbers, rng: np.random.Generator) -> Integer
     return counts
 
 
-def interpolate(
-    positives: Floats, counts: Integers, k: int, rng: np.random.Generator, out: Floats
+def _fill(
+    out: Floats, positives: Floats, counts: Integers, k: int, rng: np.random.Generator
 ) -> None:
     """Fill `out` with new rows, of which `counts[i]` start from positive i."""
     starters = np.flatnonzero(counts)
-    neighbors = neighbors_of_rows(positives, starters, k)
-    turns = np.repeat(np.arange(len(starters)), counts[starters])
+    neighbors = np.zeros((len(positives), k), np.int64)
+    neighbors[starters] = neighbors_of_rows(positives, starters, k)
+    starts = np.repeat(starters, counts[starters])
     size = 2**15 // out.shape[1] + 1  # rows at a time, to stay in the cache
     for first in range(0, len(out), size):
-        turn = turns[first : first + size]
-        start = positives.take(starters[turn], axis=0)
-        partner = positives.take(
-            neighbors[turn, rng.integers(k, size=len(turn))], axis=0
-        )
-        fraction = rng.random((len(turn), 1))
-        out[first : first + size] = start + fraction * (partner - start)
+        part = slice(first, first + size)
+        out[part] = interpolate(positives, neighbors, starts[part], rng)
+
+
+def interpolate(
+    positives: Floats, neighbors: Integers, starts: Integers, rng: np.random.Generator
+) -> Floats:
+    """Return one new row for each of `starts`, which are numbers of positives."""
+    which = rng.integers(neighbors.shape[1], size=len(starts))
+    x = positives.take(starts, axis=0)
+    partner = positives.take(neighbors[starts, which], axis=0)
+    u = rng.random((len(starts), 1))
+    return x + u * (partner - x)
