@@ -95,7 +95,7 @@ def _minimize(objective: Objective, tolerance: float) -> tuple[Floats, bool]:
 
 def _start(objective: Objective) -> tuple[Point, float]:
     """Return a point to start from, and the loss of a model with no features."""
-    totals = np.bincount(objective.y, objective.weight)
+    totals = np.bincount(objective.y, objective.weight).astype(float)
     # The base rate is best for log loss; focal loss prefers something milder.
     intercepts = np.log(totals[1] / totals[0]) * np.linspace(0, 1, 11)[:, None]
     rows = objective.row_loss(intercepts * [-1, 1], np.array([False, True]))

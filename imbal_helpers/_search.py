@@ -8,15 +8,15 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 import pandas as pd
 from joblib import cpu_count
-from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from ._checks import check_fits_in_memory
+from ._products import TILE_QUERIES, Products
 from ._threads import one_blas_thread
 from ._types import Floats, Integers
 
 TREE_COLUMNS = 8  # above this a KD-tree visits most of its leaves
 TREE_QUERIES = 4096  # per block
-TILE_QUERIES, TILE_ROWS = 256, 2048  # a tile of products that stays in the cache
 CORES = cpu_count()
 
 T = TypeVar("T")
@@ -78,7 +78,7 @@ class NeighborSearch:
         return np.ldexp(X, self.exponent) if self.exponent else X
 
     @cached_property
-    def _products(self) -> "Products":
+    def _products(self) -> Products:
         return Products(self.X, self.k)
 
     @cached_property
@@ -97,57 +97,13 @@ class NeighborSearch:
         return np.concatenate(query), np.concatenate([row[~tied, :-1].ravel(), *balls])
 
 
-class Products:
-    """Proposes neighbours from |q - x|² = |q|² - 2 q·x + |x|², in float32."""
-
-    def __init__(self, X: Floats, k: int) -> None:
-        n_rows, n_columns = X.shape
-        self.centre = np.median(X[:: n_rows // 32 + 1], axis=0)
-        self.scale = max(X.max() - self.centre.min(), self.centre.max() - X.min()) or 1
-        self.n_lanes = max(32, 4 * k)
-        n_padded = n_rows + -n_rows % self.n_lanes
-        self.table = np.zeros((n_padded, n_columns + 1), np.float32)  # [x, |x|²]
-        self.table[n_rows:, -1] = 1e37  # padding is far from everything
-        for start in range(0, n_rows, TILE_ROWS):
-            x, squares = self._shrink(X[start : start + TILE_ROWS])
-            self.table[start : start + len(x), :-1] = x
-            self.table[start : start + len(x), -1] = squares
-
-    def _shrink(self, X: Floats) -> tuple[Floats, Floats]:
-        x = (X - self.centre) / self.scale
-        return x, np.einsum("ij,ij->i", x, x)
-
-    def propose(self, queries: Floats, k: int) -> tuple[Integers, Integers] | None:
-        """Return (query, row) candidates, or None if float32 is too coarse.
-
-        That happens when one column dwarfs the rest, which suits a tree.
-        """
-        q, squares = self._shrink(queries)
-        if squares.max() > 1e20:
-            return None
-        factors = np.vstack([-2 * q.T, np.ones(len(q))]).astype(np.float32)
-        rounding = 8 * (len(factors) + 4) * float(np.finfo(np.float32).eps)
-        height = self.n_lanes * max(TILE_ROWS // self.n_lanes, 1)
-        # Rows are dealt into lanes. The k-th best of the lanes' minima is cheap to
-        # keep, and can be no better than the k-th best row.
-        lanes = np.full((self.n_lanes, len(q)), np.inf, np.float32)
-        hits: list[Integers] = []
-        values: list[NDArray[np.float32]] = []
-        budget = len(q) * (k * len(self.table) // height * 2 + 1000)
-        for start in range(0, len(self.table), height):
-            tile = self.table[start : start + height] @ factors
-            np.minimum(lanes, tile.reshape(-1, *lanes.shape).min(axis=0), out=lanes)
-            bound = np.sort(lanes, axis=0)[k - 1]
-            slack = rounding * (squares + np.abs(bound + squares)) + 1e-35
-            cutoff = (bound + slack).astype(np.float32)
-            hit = np.flatnonzero(tile <= cutoff)
-            hits.append(hit + start * len(q))
-            values.append(tile.ravel()[hit])
-            if (budget := budget - len(hit)) < 0:
-                return None
-        row, query = np.divmod(np.concatenate(hits), len(q))
-        close = np.concatenate(values) <= cutoff[query]
-        return query[close], row[close]
+def neighbors_of_rows(X: Floats, rows: Integers, k: int) -> Integers:
+    """Return the `k` nearest other rows for some rows of a checked table."""
+    check_fits_in_memory(len(rows), k, "The number of neighbours")
+    found = NeighborSearch(X, k + 1).nearest(X if len(rows) == len(X) else X[rows])
+    others = found != rows[:, None]
+    others[others.all(axis=1), -1] = False  # earlier copies crowded the row itself out
+    return found[others].reshape(-1, k)
 
 
 def squared_distances(A: Floats, a: Integers, B: Floats, b: Integers) -> Floats:

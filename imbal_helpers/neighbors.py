@@ -9,8 +9,8 @@ from ._checks import (
     check_neighbor_count,
     check_width,
 )
-from ._search import NeighborSearch
-from ._types import Floats, Integers
+from ._search import NeighborSearch, neighbors_of_rows
+from ._types import Integers
 
 
 def nearest_neighbors(
@@ -38,12 +38,3 @@ def nearest_neighbors(
     check_width(queries, X.shape[1], "queries")
     check_fits_in_memory(len(queries), n_neighbors, "n_neighbors")
     return NeighborSearch(X, n_neighbors).nearest(queries)
-
-
-def neighbors_of_rows(X: Floats, rows: Integers, k: int) -> Integers:
-    """Return the `k` nearest other rows for some rows of a checked table."""
-    check_fits_in_memory(len(rows), k, "The number of neighbours")
-    found = NeighborSearch(X, k + 1).nearest(X if len(rows) == len(X) else X[rows])
-    others = found != rows[:, None]
-    others[others.all(axis=1), -1] = False  # earlier copies crowded the row itself out
-    return found[others].reshape(-1, k)

@@ -12,7 +12,6 @@ MODULES = [
     for found in pkgutil.walk_packages(imbal_helpers.__path__, "imbal_helpers.")
 ]
 PUBLIC_MODULES = [module for module in MODULES if "._" not in module.__name__]
-INTERNAL = {"neighbors_of_rows"}  # trusts its input; only the remedies call it
 
 
 def _names_in(module):
@@ -33,5 +32,4 @@ PUBLIC = {
     f"{module.__name__}.{name}": getattr(module, name)
     for module in PUBLIC_MODULES
     for name in _names_in(module)
-    if name not in INTERNAL
 }

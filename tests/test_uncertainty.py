@@ -9,7 +9,7 @@ from scipy import stats
 from sklearn.metrics import average_precision_score
 
 import imbal_helpers as ih
-from imbal_helpers import uncertainty
+from imbal_helpers.uncertainty import _formulas, _paired
 
 
 def ranked_rows(seed, n_rows=60, decimals=1):
@@ -47,7 +47,7 @@ def test_jackknife_equals_leaving_out_each_row(seed):
         for row in range(len(y))
     ]
     ap = average_precision_score(y, score)
-    variance = uncertainty._Levels.of(y, score).jackknife_variance(ap)
+    variance = _formulas._Levels.of(y, score).jackknife_variance(ap)
     assert variance == pytest.approx(np.sum((np.array(without) - ap) ** 2))
 
 
@@ -83,13 +83,13 @@ def test_ap_interval_has_width_for_perfect_reversed_and_constant_scores(score):
 @pytest.mark.parametrize("seed", range(8))
 def test_tallied_ap_equals_weighted_ap(seed):
     y, a, b = ranked_rows(seed, decimals=seed % 3)
-    tallies = uncertainty._tallies(y, a, b)
+    tallies = _paired._tallies(y, a, b)
     # One weight for all negatives and one for all positives needs no row order.
     is_positive = tallies[0][y.sum() + 1 :].sum(axis=0)
     copies = np.where(is_positive, 2.0, 5.0)[:, None]
     for tally, score in zip(tallies, (a, b), strict=True):
         expected = average_precision_score(y, score, sample_weight=np.where(y, 2, 5))
-        assert uncertainty._resampled_ap(tally @ copies) == pytest.approx([expected])
+        assert _paired._resampled_ap(tally @ copies) == pytest.approx([expected])
 
 
 @pytest.mark.parametrize("decimals", [0, 6])

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._checks import check_neighbor_count, check_training_rows
+from .._search import neighbors_of_rows
 from .._types import Booleans, Floats, Integers, Numbers, Seed
-from ..neighbors import neighbors_of_rows
 from ._training_set import TrainingSet, count_new_positives
 
 

@@ -1,0 +1,100 @@
+"""The bootstrap of any statistic."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from .._checks import (
+    check_between,
+    check_count,
+    check_present,
+    check_same_length,
+    check_vector,
+)
+from .._types import Floats, Integers, Seed
+from ._formulas import Interval
+
+
+def bootstrap_interval(
+    statistic: Callable[..., float],
+    *arrays: ArrayLike,
+    groups: ArrayLike | None = None,
+    n_resamples: int = 1000,
+    confidence: float = 0.95,
+    rng: Seed = None,
+) -> Interval:
+    """Return ``statistic(*arrays)``, with its percentile bootstrap interval.
+
+    The statistic receives NumPy arrays, whose rows are redrawn together. Rows that
+    share a value in `groups` are drawn as one. With fewer than about 30 positives,
+    or groups that hold one, the interval tends to be too short.
+
+    The statistic is undefined on a resample if it raises `ValueError` or is not
+    finite, as when no positive was drawn. Such a resample counts as lying beyond
+    both ends. If there are too many for the tails to hold, the call is refused.
+
+    Examples
+    --------
+    >>> caught, customer = [1, 1, 0, 0] * 25, np.arange(100) // 2
+    >>> interval = bootstrap_interval(np.mean, caught, groups=customer, rng=0)
+    >>> [round(value, 1) for value in interval]
+    [0.5, 0.4, 0.6]
+    """
+    columns = _check_columns(arrays, groups)
+    check_count(n_resamples, "n_resamples", minimum=2)
+    check_between(confidence, "confidence", 0, 1)
+    estimate = statistic(*columns)
+    if np.ndim(estimate) or not np.isfinite(estimate):
+        raise ValueError(f"statistic must return one finite number; got {estimate}.")
+
+    values = np.full(n_resamples, np.nan)
+    resamples = _redraw_rows(len(columns[0]), groups, np.random.default_rng(rng))
+    for i, rows in zip(range(n_resamples), resamples, strict=False):
+        with suppress(ValueError):
+            values[i] = statistic(*(column.take(rows, axis=0) for column in columns))
+    return Interval(float(estimate), *percentiles(values, confidence))
+
+
+def _check_columns(
+    arrays: tuple[ArrayLike, ...], groups: ArrayLike | None
+) -> list[NDArray[np.generic]]:
+    columns = [np.asarray(array) for array in arrays]
+    if not columns or any(column.ndim == 0 or len(column) < 2 for column in columns):
+        raise ValueError("Pass the statistic's arrays after it, with two rows or more.")
+    named = {f"array {i}": column for i, column in enumerate(columns, 1)}
+    if groups is not None:
+        named["groups"] = check_vector(groups, "groups")
+        check_present(named["groups"], "groups")
+        if len(pd.unique(named["groups"])) < 2:
+            raise ValueError("groups holds only one group. At least two are needed.")
+    check_same_length(**named)
+    return columns
+
+
+def _redraw_rows(
+    n_rows: int, groups: ArrayLike | None, rng: np.random.Generator
+) -> Iterator[Integers]:
+    """Yield the rows of one resample after another."""
+    while groups is None:
+        yield rng.integers(n_rows, size=n_rows)
+    group, names = pd.factorize(np.asarray(groups))
+    rows, n_groups = np.arange(n_rows), len(names)
+    while True:
+        copies = np.bincount(rng.integers(n_groups, size=n_groups), minlength=n_groups)
+        yield rows.repeat(copies[group])
+
+
+def percentiles(values: Floats, confidence: float) -> tuple[float, float]:
+    """Return the ends of the middle values; an undefined one may lie on either side."""
+    tail, defined = (1 - confidence) / 2, np.isfinite(values)
+    if (n_undefined := np.count_nonzero(~defined)) > tail * (len(values) - 1):
+        raise ValueError(
+            f"statistic is undefined on {n_undefined} of {len(values)} resamples, too "
+            f"many for confidence={confidence}. Collect more positives or more groups."
+        )
+    low = np.quantile(np.where(defined, values, values[defined].min()), tail)
+    high = np.quantile(np.where(defined, values, values[defined].max()), 1 - tail)
+    return float(low), float(high)
