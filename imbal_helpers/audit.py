@@ -176,8 +176,8 @@ def _advise(
         ]
     if split.groups is not None and not problem.settings.group:
         notes.append(
-            f"{len(problem.y) - split.groups.max() - 1:,} rows are copies of others, "
-            "and were kept with them. If the file was oversampled, use the original."
+            f"{len(problem.y) - split.groups.max() - 1:,} rows look like copies, and "
+            "stay with their originals. If the file was oversampled, use the original."
         )
     if unused := len(problem.y) - len(split.train) - len(split.test):
         notes.append(f"{unused:,} rows are unused, to keep both time and groups apart.")

@@ -19,7 +19,7 @@ MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 500_000, 500, 10_000_000
 MAX_MEGABYTES, MAX_UNPACKED_MEGABYTES = 250, 600
 WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp932", "euc_jp", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp", "cp1252"]
 
 
 class Sheet(NamedTuple):
@@ -71,15 +71,22 @@ def _read_text(path: Path, expected: str | None, encoding: str | None) -> Sheet:
 
 def _detect_encoding(path: Path) -> str:
     # A table is not prose, so the guess at its language gets no vote.
-    match = charset_normalizer.from_path(
-        path, cp_isolation=ENCODINGS, language_threshold=1.1
-    ).best()
+    matches = charset_normalizer.from_path(
+        path, cp_isolation=ENCODINGS, threshold=1.0, language_threshold=1.1
+    )
+    match = max(matches, key=_credibility, default=None)  # of equals, the first
     if match is None:
         raise InputError(
             f"{path.name} is not text in a known encoding. Save it as xlsx or as "
             "CSV UTF-8, or name its encoding: read_table(..., encoding='cp1251')."
         )
     return "utf-8-sig" if match.encoding == "utf_8" else match.encoding
+
+
+def _credibility(match: charset_normalizer.CharsetMatch) -> tuple[bool, bool]:
+    """Text is never valid UTF-8 by accident, and a lone £ is no sign of Japanese."""
+    plausible = match.encoding == "cp1252" or match.multi_byte_usage > 0
+    return match.encoding == "utf_8", plausible
 
 
 def _split_lines(lines: Iterable[str], separator: str) -> Iterator[Row]:
@@ -106,7 +113,10 @@ def _read_workbook(path: Path, expected: str | None, name: str | None) -> Sheet:
         names = workbook.sheet_names
         if name is not None and name not in names:
             raise InputError(f"There is no sheet '{name}', only {quote(names, 20)}.")
-        sheets = [workbook.get_sheet_by_name(n) for n in ([name] if name else names)]
+        sheets = [
+            workbook.get_sheet_by_name(each, load_merged_cells=False)
+            for each in ([name] if name else names)
+        ]
     sheet = _choose_sheet([sheet for sheet in sheets if sheet.height], expected)
     return Sheet(_within_limits(_sheet_rows(sheet)), None, f"sheet '{sheet.name}'")
 

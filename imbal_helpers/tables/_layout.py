@@ -13,7 +13,7 @@ _TOTAL = re.compile(
     r"((grand|sub) ?)?(totals?|totale|totaal|sum|summe|somme|gesamt\w*|average|mean)"
     r"( ?[:(].*| g[eé]n[eé]ral)?|[合総小]計|合计|总计|합계|итого"
 )
-_FIGURE = re.compile(r"[-+(]?[\d.,]*\d.*")
+_FIGURE = re.compile(r"\W{0,2}\d.*")
 
 
 class Row(NamedTuple):

@@ -7,9 +7,11 @@ from numpy.typing import ArrayLike
 from scipy.stats import mannwhitneyu
 
 from .._checks import check_costs, check_forecast
-from .._types import Floats, Seed
+from .._types import Booleans, Floats, Seed
 from ..uncertainty import Interval, bootstrap_interval, rate_interval
 from ._rule import Rule, live_weights
+
+MIN_GROUPS = 5
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Evidence:
     n_rows, n_positives
         The size of the test set.
     n_independent
-        The positives, with those of one group counted once.
+        How many unrelated positives they are worth, given their groups.
     prevalence
         The live rate if there is one, or else the test set's.
     alerts, recall
@@ -76,7 +78,8 @@ def evaluate_rule(
     """
     y, p, _ = check_forecast(y_true, y_prob, both=True)
     flagged, weight = rule.flag(p, fn_cost, fp_cost), live_weights(y, live_rate)
-    at_stake = 1000 * weight * np.where(y, *check_costs(fn_cost, fp_cost))
+    miss, false_alarm = check_costs(fn_cost, fp_cost)
+    at_stake = 1000 * weight * np.where(y, miss, false_alarm)
     costs = {
         "flag nobody": at_stake * y,
         "flag everybody": at_stake * ~y,
@@ -87,17 +90,19 @@ def evaluate_rule(
         _alerts, flagged * weight, weight, groups=groups, rng=rng
     )
     saving = bootstrap_interval(_saving, *costs.values(), groups=groups, rng=rng)
-    n_independent = int(
-        y.sum() if groups is None else np.unique(np.asarray(groups)[y]).size
-    )
+    n_independent = int(y.sum())
+    if groups is not None:
+        n_independent = _count_independent(flagged[y], np.asarray(groups)[y])
     recall = rate_interval(flagged[y].mean() * n_independent, n_independent)
+    prevalence = float(np.average(y, weights=weight))
     # Resampling cannot show misses that the test set happened not to hold.
-    unseen_misses = (recall.estimate - recall.low) * costs["flag nobody"].mean()
+    one_miss = np.sum(miss * ~flagged) / max(int(np.sum(~flagged)), 1)
+    unseen_misses = 1000 * prevalence * (recall.estimate - recall.low) * one_miss
     return Evidence(
         n_rows=len(y),
         n_positives=int(y.sum()),
         n_independent=n_independent,
-        prevalence=float(np.average(y, weights=weight)),
+        prevalence=prevalence,
         alerts=alerts,
         recall=recall,
         costs={name: float(cost.mean()) for name, cost in costs.items()},
@@ -106,6 +111,16 @@ def evaluate_rule(
             mannwhitneyu(p[y], p[~y], alternative="greater").pvalue < 0.025
         ),
     )
+
+
+def _count_independent(caught: Booleans, groups: ArrayLike) -> int:
+    """Positives count for less, the more a group's are caught or missed together."""
+    names, group = np.unique(groups, return_inverse=True)
+    if len(names) < MIN_GROUPS or caught.std() == 0:  # no way to measure how much
+        return len(names)
+    surplus = np.bincount(group, caught - caught.mean())
+    inflation = max(1, np.sum(surplus**2) / (len(caught) * caught.var()))
+    return max(len(names), round(len(caught) / inflation))
 
 
 def _alerts(flagged_weight: Floats, weight: Floats) -> float:

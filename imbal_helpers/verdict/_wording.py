@@ -93,12 +93,17 @@ def _reasons(evidence: Evidence, settings: Settings, leaks: list[str]) -> list[s
         for name in leaks
     ]
     if evidence.n_independent < MIN_POSITIVES:
+        related = evidence.n_independent < evidence.n_positives
+        worth = f" (in groups, and so worth {evidence.n_independent})" * related
         reasons.append(
-            f"There are too few positives to tell: the test set has "
-            f"{evidence.n_independent} independent ones, and needs {MIN_POSITIVES}."
+            "There are too few positives to tell: the test set has "
+            f"{evidence.n_positives:,}{worth}, and needs {MIN_POSITIVES}."
         )
     if not evidence.saving.low > 0:
-        reasons.append("The saving is not clearly above zero.")
+        cause = (
+            "" if evidence.beats_chance else ": the model ranks no better than chance"
+        )
+        reasons.append(f"The saving is not clearly above zero{cause}.")
     elif settings.cost_columns and not evidence.beats_chance:
         reasons.append(
             "The model ranks no better than chance, so its own saving is not clearly "
@@ -118,8 +123,9 @@ def _describe_rule(rule: Rule, settings: Settings) -> str:
         )
     threshold = rule.threshold(settings.fn_cost, settings.fp_cost)
     return (
-        f"flag a row when its probability of being positive ({quote([settings.positive])}"
-        f" in column {quote([settings.target])}) reaches {_amount(100 * threshold)}%"
+        "flag a row when its probability of being positive "
+        f"({quote([settings.positive])} in column {quote([settings.target])}) "
+        f"reaches {_amount(100 * threshold)}%"
     )
 
 

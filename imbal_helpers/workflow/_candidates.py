@@ -1,6 +1,7 @@
 """Prepare columns of every kind for a model, and choose among the models."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,8 +27,9 @@ from ..remedies import Remedy, class_weight, no_remedy, random_undersample, smot
 from ..uncertainty import Interval, average_precision_difference, bootstrap_interval
 
 MAX_LEVELS, MAX_WORDS = 12, 40
-MAX_NEW_CELLS = 8_000_000  # for 0/1 columns of each kind; it bounds the memory
-MAX_SMOTE_ROWS = 50_000
+# Room for the 0/1 columns of categories, and as much for words: time and memory.
+MAX_NEW_COLUMNS, MAX_NEW_CELLS = 120, 8_000_000
+MAX_ROWS_FOR_SLOW_REMEDIES = 50_000
 _WORD = r"[ぁ-鿿]|[^\Wぁ-鿿]+"  # in Japanese and Chinese, each character
 
 
@@ -49,7 +51,7 @@ def make_preprocessor(X: pd.DataFrame) -> ColumnTransformer:
     dates = list(X.select_dtypes("datetime"))
     categories = list(X.select_dtypes("category"))
     texts = [name for name in X if name not in numbers + dates + categories]
-    room = MAX_NEW_CELLS // len(X)
+    room = min(MAX_NEW_COLUMNS, MAX_NEW_CELLS // len(X))
     max_levels = min(MAX_LEVELS, max(2, room // max(len(categories), 1)))
     few = [name for name in categories if X[name].nunique() <= max_levels]
     many = [name for name in categories if name not in few]
@@ -77,7 +79,10 @@ def _log_odds_by_value() -> Pipeline:
     # Heavy smoothing, because a value with a few rows rarely holds any positive.
     rates = TargetEncoder(target_type="binary", smooth=50, cv=folds)
     return make_pipeline(
-        FunctionTransformer(_strings), rates, FunctionTransformer(_log_odds)
+        FunctionTransformer(_strings),
+        rates,
+        FunctionTransformer(_log_odds),
+        StandardScaler(with_std=False),
     )
 
 
@@ -102,7 +107,11 @@ def _date_parts(X: pd.DataFrame) -> Floats:
     parts = [
         part
         for _, date in X.items()
-        for part in ((date - pd.Timestamp(0)).dt.days, date.dt.weekday, date.dt.hour)
+        for part in (
+            (date - pd.Timestamp(0)).dt.days,
+            date.dt.day_of_week,
+            date.dt.hour,
+        )
     ]
     return np.column_stack(parts).astype(float)
 
@@ -112,19 +121,20 @@ def usable_remedies(
 ) -> dict[str, Remedy]:
     """Return the remedies worth trying: none if a fold's positives are not rare.
 
-    SMOTE doubles the table, and is left out above 50,000 rows.
+    Above 50,000 rows only undersampling is tried: SMOTE doubles the table, and weights
+    slow scikit-learn's boosting down several times.
 
     Examples
     --------
     >>> y = np.arange(100) % 10 == 0
     >>> list(usable_remedies(y, [(np.arange(80), np.arange(80, 100))]))
-    ['plain', 'weighted', 'undersampled', 'SMOTE']
+    ['plain', 'undersampled', 'weighted', 'SMOTE']
     """
     remedies: dict[str, Remedy] = {"plain": no_remedy}
     if max(y.mean(), *(y[fit].mean() for fit, _ in folds)) < 0.4:
-        remedies |= {"weighted": class_weight, "undersampled": random_undersample}
-        if len(y) <= MAX_SMOTE_ROWS:
-            remedies["SMOTE"] = smote
+        remedies["undersampled"] = random_undersample
+        if len(y) <= MAX_ROWS_FOR_SLOW_REMEDIES:
+            remedies |= {"weighted": class_weight, "SMOTE": smote}
     return remedies
 
 
@@ -138,7 +148,8 @@ def choose_candidate(
     """Keep the first of `scores` until a later one has a clearly higher AP.
 
     Return the winner's name and a table of the contests. "Clearly" means that the
-    95% interval of the paired difference lies above zero.
+    99% interval of the paired difference lies above zero: with many challengers, one
+    of them would too often pass a 95% interval by luck.
 
     Examples
     --------
@@ -169,9 +180,8 @@ def _gain(
         one_class = y.min() == y.max()
         return 0 if one_class else average_precision(y, a) - average_precision(y, b)
 
-    n_resamples = 1000 if np.size(y) < 20_000 and groups is None else 200
+    n_resamples = int(np.clip(20_000_000 // np.size(y), 200, 1000))
+    how: dict[str, Any] = {"n_resamples": n_resamples, "confidence": 0.99, "rng": rng}
     if groups is None:
-        return average_precision_difference(y, a, b, n_resamples=n_resamples, rng=rng)
-    return bootstrap_interval(
-        difference, y, a, b, groups=groups, n_resamples=n_resamples, rng=rng
-    )
+        return average_precision_difference(y, a, b, **how)
+    return bootstrap_interval(difference, y, a, b, groups=groups, **how)

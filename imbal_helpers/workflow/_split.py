@@ -79,7 +79,7 @@ def lock_test_set(problem: Problem, *, rng: Seed = None) -> Split:
     _check_enough(y[train], MIN_TRAINING, "training set")
     _check_enough(y[test], 2, "test set")
     if not folds:  # no time, or a single period before the test set
-        n_splits = 5 if len(train) < 50_000 else 3
+        n_splits = 5 if len(train) < 10_000 else 3
         folds = deal_folds(y[train], units[train], n_splits, rng)
     return Split(
         train, test, _usable(folds, y[train]), groups, description + kept_together
@@ -104,7 +104,7 @@ def _find_groups(problem: Problem) -> tuple[Integers | None, str]:
     name, time = problem.settings.group, problem.settings.time
     if name:
         groups = pd.factorize(label_keys(problem.rows[name]))[0]
-        if groups.max() < 7:
+        if groups.max() + 1 < 8:
             raise InputError(
                 f"GROUP {quote([name])} has only {groups.max() + 1} values, and a test "
                 "set and folds need at least 8. Choose a finer column, or None."

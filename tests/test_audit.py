@@ -1,0 +1,85 @@
+"""The audit finds leaks and identifiers, and lets honest columns be."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from simulated_tables import make_rows, pose
+
+from imbal_helpers.audit import audit_problem
+from imbal_helpers.tables import InputError
+from imbal_helpers.workflow import lock_test_set
+
+ROWS = make_rows(4000)
+Y = ROWS.fraud.eq("yes").to_numpy()
+LUCK = np.random.default_rng(1).random(len(Y))
+LEAKS = {
+    "copy": Y * 1.0,
+    "noisy copy": (Y ^ (LUCK < 0.015)) * 1.0,
+    "middle of a range": np.where(Y, 4, (LUCK * 2).astype(int) * 6 + LUCK),
+    "missing for positives": np.where(Y, np.nan, LUCK),
+    "refund for some": ROWS.amount * Y * (LUCK < 0.5),
+    "date of chargeback": pd.to_datetime(np.where(Y, LUCK * 1e18, np.nan)),
+    "status": pd.Categorical(np.where(Y, "closed", np.where(LUCK < 0.5, "a", "b"))),
+    "word": [f"case {k} was {'reversed' if y else 'paid'}" for k, y in enumerate(Y)],
+}
+
+
+def audit(rows, **settings):
+    problem = pose(rows, **settings)
+    return audit_problem(problem, lock_test_set(problem, rng=0), rng=0)
+
+
+@pytest.mark.parametrize("kind", LEAKS)
+def test_leaks_are_found_and_stay_among_the_features(kind):
+    found = audit(ROWS.assign(extra=LEAKS[kind]))
+    assert found.leaks(found.features) == ["extra"]
+
+
+@pytest.mark.parametrize("rate", [0.01, 0.05, 0.3])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_strong_honest_feature_is_no_leak(rate, seed):
+    found = audit(make_rows(8000, shift=2.5, rate=rate, seed=seed))
+    assert found.columns.index[0] == "signal"
+    assert found.leaks(found.features) == []
+
+
+def test_a_trusted_column_is_no_suspect():
+    found = audit(ROWS.assign(extra=LEAKS["copy"]), trusted=["EXTRA"])
+    assert "extra" in found.features
+    assert found.leaks(found.features) == []
+
+
+def test_a_cost_can_leak_even_if_it_is_no_feature():
+    found = audit(ROWS.assign(loss=ROWS.amount * Y), fn_cost="loss", drop=["loss"])
+    assert "loss" not in found.features
+    assert found.leaks(["loss"]) == ["loss"]
+
+
+def test_identifiers_and_constants_are_left_out_but_amounts_are_not():
+    n = np.arange(len(Y))
+    rows = ROWS.assign(
+        ticket=n + 5000,
+        code=pd.Categorical([f"t{k}" for k in n]),
+        customer_id=n // 2 * 977,
+        same=1,
+        salary=(LUCK * 1e7).round(),
+    )
+    found = audit(rows)
+    assert found.features == ["amount", "salary", "shop", "signal"]
+    assert "'customer_id' repeats" in found.notes[0]
+    with pytest.raises(InputError, match="No column is left"):
+        audit(rows[["ticket", "same", "fraud"]])
+
+
+def test_counts():
+    found = audit(pd.concat([ROWS, ROWS[:100]], ignore_index=True))
+    totals = found.parts[["rows", "positives", "duplicate rows"]].sum().tolist()
+    assert totals == [4100, Y.sum() + Y[:100].sum(), 100]
+    assert "100 rows look like copies" in found.notes[0]
+
+
+def test_a_leak_in_the_test_set_alone_changes_nothing():
+    rows = ROWS.assign(day=np.arange(len(Y)), extra=LUCK)
+    changed = rows.assign(extra=np.where(rows.day >= 3000, Y, LUCK))
+    before, after = audit(rows, time="day"), audit(changed, time="day")
+    pd.testing.assert_frame_equal(before.columns, after.columns)

@@ -1,0 +1,116 @@
+"""The rule follows costs and budget, and the verdict follows the evidence."""
+
+import numpy as np
+import pytest
+
+import imbal_helpers as ih
+from imbal_helpers.verdict import Rule, choose_rule, evaluate_rule, make_verdict
+from imbal_helpers.workflow import Settings
+
+
+def draw(n=4000, rate=0.05, seed=0):
+    _, y, p = ih.make_gaussians(n, positive_rate=rate, shift=1.2, rng=seed)
+    return y, p
+
+
+def judge(y, p, miss=20, *, leaks=(), groups=None, **settings):
+    evidence = evaluate_rule(Rule(), y, p, miss, 1, groups=groups, rng=0)
+    fn_cost = "amount" if np.ndim(miss) else miss
+    settings = Settings("fraud", "yes", fn_cost=fn_cost, **settings)
+    words = {"model": "boosting", "tested_on": "May"}
+    return make_verdict(evidence, Rule(), settings, leaks=list(leaks), **words)
+
+
+def test_without_a_budget_the_rule_is_the_cost_threshold():
+    y, p = draw()
+    miss = np.random.default_rng(0).lognormal(3, 1, len(y))
+    expected = p >= ih.cost_threshold(fn_cost=miss, fp_cost=2)
+    assert (choose_rule(y, p, miss, 2).flag(p, miss, 2) == expected).all()
+    assert choose_rule(y, p, miss, 2, max_alert_rate=0.9) == Rule()
+
+
+def test_a_budget_goes_to_the_largest_gains():
+    p, miss = np.tile([0.5, 0.1], 500), np.tile([10, 1000], 500)
+    rule = choose_rule(p > 0.2, p, miss, 1, max_alert_rate=0.6)
+    assert rule.flag(p, miss, 1).tolist() == [False, True] * 500
+
+
+def test_a_budget_holds_at_the_live_rate():
+    y, p = draw(20_000, rate=0.3)
+    p = ih.adjust_prior(p, source_rate=0.3, target_rate=0.02)
+    rule = choose_rule(y, p, 100, 1, max_alert_rate=0.05, live_rate=0.02)
+    _, live = draw(200_000, rate=0.02, seed=1)
+    assert 0.04 < rule.flag(live, 100, 1).mean() < 0.052
+    assert (rule.flag(live, 100, 1) == (live >= rule.threshold(100, 1))).all()
+
+
+def test_evidence_by_hand():
+    y, p = [1, 1, 0, 0, 0, 0, 0, 0, 0, 0], [0.9, 0, 0.9, *[0] * 7]
+    found = evaluate_rule(Rule(), y, p, [30, 4, *[9] * 8], 2, rng=0)
+    assert list(found.costs.values()) == pytest.approx([3400, 1600, 600])
+    assert (found.baseline, found.saving.estimate) == ("flag everybody", 1000)
+    assert (found.alerts.estimate, found.recall.estimate) == (200, 0.5)
+    live = evaluate_rule(Rule(), y, p, 10, 2, live_rate=0.04, rng=0)
+    assert live.alerts.estimate == pytest.approx(40 / 2 + 960 / 8)
+    assert live.saving.estimate == pytest.approx(400 - 200 - 240)
+
+
+@pytest.mark.parametrize("miss", [10, 300])
+def test_the_interval_seldom_promises_too_much(miss):
+    y, p = draw(1_000_000)
+    cost = ih.total_cost(y, p >= 1 / (1 + miss), fn_cost=miss, fp_cost=1)
+    true_saving = (min(miss * y.sum(), (1 - y).sum()) - cost) / 1000
+    lows = [
+        evaluate_rule(Rule(), *draw(600, seed=k), miss, 1, rng=k).saving.low
+        for k in range(40)
+    ]
+    assert np.mean(np.array(lows) <= true_saving) >= 0.95
+
+
+def test_copies_are_no_extra_evidence():
+    y, p = draw(1000)
+    groups = np.arange(1000).repeat(5)
+    once = evaluate_rule(Rule(), y, p, 20, 1, rng=0)
+    copied = evaluate_rule(Rule(), y[groups], p[groups], 20, 1, groups=groups, rng=0)
+    assert copied.n_independent == once.n_positives
+    assert copied.saving == pytest.approx(once.saving, rel=0.15)
+
+
+def test_large_groups_of_unrelated_rows_still_count():
+    assert judge(*draw(), groups=np.arange(4000) % 12).deploy
+    assert (
+        "in groups, and so worth 2" in judge(*draw(), groups=np.arange(4000) % 2).text
+    )
+
+
+def test_a_good_rule_is_deployed_and_described():
+    y, p = draw()
+    verdict = judge(y, p)
+    counts = ih.confusion_counts(y, p >= 1 / 21)
+    assert verdict.deploy is True
+    for fact in "4.76%", f"{(counts.tp + counts.fp) / 4:.0f} alerts", "a miss costs 20":
+        assert fact in verdict.text
+    assert f"which is {counts.recall:.0%}" in verdict.text
+    assert "exceeds the budget of 10 " in judge(y, p, max_alert_rate=0.01).text
+
+
+def test_each_reason_stops_deployment_alone():
+    y, p = draw()
+    few = np.arange(400) % 25 == 0
+    amounts = np.where(np.arange(4000) % 2, 1, 60)
+    verdicts = {
+        "'refund'": judge(y, p, leaks=["refund"]),
+        "too few positives": judge(few, few * 0.9),
+        "not clearly above zero": judge(y, p[::-1]),
+        "no better than chance": judge(y, np.full(4000, 0.05), amounts),
+    }
+    for reason, verdict in verdicts.items():
+        assert verdict.deploy is False
+        assert verdict.text.startswith("Do not deploy. ")
+        assert [reason in given for given in verdict.reasons] == [True]
+
+
+def test_a_name_stays_text_in_html():
+    verdict = judge(*draw(), leaks=["<b>a</b> & b"])
+    assert "<b>a</b> & b" in verdict.text
+    assert "&lt;b&gt;a&lt;/b&gt; &amp; b" in verdict._repr_html_()
