@@ -16,7 +16,8 @@ from ._threads import one_blas_thread
 from ._types import Floats, Integers
 
 TREE_COLUMNS = 8  # above this a KD-tree visits most of its leaves
-TREE_QUERIES = 4096  # per block
+TREE_QUERIES = 16384  # per block
+WORTH_THREADS = 2_000_000  # pairs of a query and a row
 CORES = cpu_count()
 
 T = TypeVar("T")
@@ -58,24 +59,26 @@ class NeighborSearch:
         queries = self._rescale(queries)
         narrow = self.X.shape[1] <= TREE_COLUMNS
         size = TREE_QUERIES if narrow else TILE_QUERIES
-        _ = self._tree if narrow else self._products  # built once, not per thread
+        products = None if narrow else self._products
 
         def search(start: int) -> T:
             block = queries[start : start + size]
-            found = None if narrow else self._products.propose(block, self.k)
+            found = products and products.propose(block)
             query, row = found or self._propose_by_tree(block)
             distance = squared_distances(block, query, self.X, row)
-            order = np.lexsort((row, distance, query))
+            order = sort_pairs(query, distance, row)
             pairs = start + query[order], self.rows[row[order]], distance[order]
             return reduce(Pairs(*pairs))
 
-        if len(queries) <= size:
-            return [search(0)]
+        starts = range(0, len(queries), size)
+        # The tree brings its own threads, and so does a lone matrix product.
+        if narrow or len(starts) == 1 or len(queries) * len(self.X) < WORTH_THREADS:
+            return list(map(search, starts))
         with one_blas_thread(), ThreadPoolExecutor(CORES) as pool:
-            return list(pool.map(search, range(0, len(queries), size)))
+            return list(pool.map(search, starts))
 
     def _rescale(self, X: Floats) -> Floats:
-        return np.ldexp(X, self.exponent) if self.exponent else X
+        return np.ascontiguousarray(np.ldexp(X, self.exponent) if self.exponent else X)
 
     @cached_property
     def _products(self) -> Products:
@@ -83,10 +86,11 @@ class NeighborSearch:
 
     @cached_property
     def _tree(self) -> KDTree:
-        return KDTree(self.X, leafsize=32, balanced_tree=False, compact_nodes=False)
+        return KDTree(self.X, leafsize=48, balanced_tree=False, compact_nodes=False)
 
     def _propose_by_tree(self, queries: Floats) -> tuple[Integers, Integers]:
-        distance, row = self._tree.query(queries, self.k + 1)
+        workers = min(CORES, len(queries) // 256 + 1)
+        distance, row = self._tree.query(queries, self.k + 1, workers=workers)
         radius = distance[:, -2] * (1 + 1e-12)
         tied = distance[:, -1] <= radius
         balls = self._tree.query_ball_point(queries[tied], radius[tied])
@@ -106,13 +110,22 @@ def neighbors_of_rows(X: Floats, rows: Integers, k: int) -> Integers:
     return found[others].reshape(-1, k)
 
 
+def sort_pairs(query: Integers, distance: Floats, row: Integers) -> Integers:
+    """Return the order by query, then distance, then row."""
+    order = distance.argsort()
+    order = order[query[order].astype(np.uint16).argsort(kind="stable")]
+    tied = (np.diff(distance[order]) == 0) & (np.diff(query[order]) == 0)
+    return np.lexsort((row, distance, query)) if tied.any() else order  # 5x slower
+
+
 def squared_distances(A: Floats, a: Integers, B: Floats, b: Integers) -> Floats:
     """Return |A[a] - B[b]|² from plain differences, a few pairs at a time."""
     distance = np.empty(len(a))
     size = 2**16 // A.shape[1] + 1
     for start in range(0, len(a), size):
         part = slice(start, start + size)
-        gap = np.subtract(A[a[part]], B[b[part]], order="C")
+        gap = A.take(a[part], axis=0)
+        gap -= B.take(b[part], axis=0)
         distance[part] = np.einsum("ij,ij->i", gap, gap)
     return distance
 

@@ -106,8 +106,13 @@ class LogisticModel(_Model):
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Return two columns: the probability of a negative, and of a positive."""
         log_odds = self.decision_function(X)
+        p = np.multiply.outer(
+            [1.0, -1.0], log_odds
+        )  # becomes 1 / (1 + exp(p)) in place
         with np.errstate(over="ignore"):
-            return (1 / (1 + np.exp([log_odds, -log_odds]))).T
+            np.exp(p, out=p)
+        p += 1
+        return np.reciprocal(p, out=p).T
 
 
 @dataclass(kw_only=True, eq=False)

@@ -16,6 +16,7 @@ from sklearn.preprocessing import label_binarize
 from sklearn.utils.class_weight import compute_sample_weight
 
 import imbal_helpers as ih
+from imbal_helpers._threads import one_blas_thread
 
 # Sizes are (rows, columns, prevalence).
 VECTORS = [
@@ -63,6 +64,11 @@ class Race(NamedTuple):
     ours: Callable
     peers: list[Callable]
     agree: Callable = close
+
+
+def with_any_threads(*peers):
+    """Solvers can be faster on one thread, so they race both ways."""
+    return [*peers, *map(one_blas_thread(), peers)]
 
 
 class Case(NamedTuple):
@@ -179,7 +185,9 @@ def logistic(d, balanced=False):
     rows = ih.class_weight(d.X, d.y) if balanced else (d.X, d.y)
     return Race(
         lambda: ih.LogisticModel().fit(*rows).coef_,
-        [lambda s=s: sklearn_logistic(s).fit(*rows).coef_[0] for s in SOLVERS],
+        with_any_threads(
+            *(lambda s=s: sklearn_logistic(s).fit(*rows).coef_[0] for s in SOLVERS)
+        ),
         near(2e-3),
     )
 
@@ -207,7 +215,9 @@ def focal(d):
             objective, start, jac=True, method="L-BFGS-B", tol=1e-12
         ).x[1:]
 
-    return Race(lambda: ih.FocalModel().fit(d.X, d.y).coef_, [peer], near(1e-3))
+    return Race(
+        lambda: ih.FocalModel().fit(d.X, d.y).coef_, with_any_threads(peer), near(1e-3)
+    )
 
 
 @case("nearest_neighbors", "NearestNeighbors", SMALL + SEARCHED[:-1])
@@ -273,17 +283,14 @@ for ours, peer, sizes, goal, agree in [
 class SameChoice(np.random.RandomState):
     """Makes the peer start from the negative that our remedy draws with rng=0."""
 
-    def choice(self, among, size=None, **_):
-        return np.array([np.random.default_rng(0).choice(among)])
+    def randint(self, low, high, size):
+        return np.array([np.random.default_rng(0).choice(high)])
 
 
 @case("one_sided_selection", "OneSidedSelection", SEARCHED, goal=10)
 def one_sided(d):
     peer = under_sampling.OneSidedSelection(random_state=SameChoice())
-    # The peer may drop or keep a row or two differently, around the chosen negative.
-    return resample(
-        d, ih.one_sided_selection, peer, partial(same_counts, tolerance=2e-3)
-    )
+    return resample(d, ih.one_sided_selection, peer, same_counts)
 
 
 @case("class_weight", "compute_sample_weight")
@@ -335,7 +342,7 @@ def compare(d):
         lambda: ih.compare_remedies(
             ih.LogisticModel(), named, d.X, d.y, cv=folds, rng=0
         ).raw.to_numpy(),
-        [partial(peer, solver) for solver in SOLVERS],
+        with_any_threads(*(partial(peer, solver) for solver in SOLVERS)),
         agree,
     )
 
@@ -454,7 +461,7 @@ def decomposition(d):
 def platt(d):
     return Race(
         lambda: ih.fit_platt(d.y, d.p).slope,
-        [lambda: -calibration._sigmoid_calibration(logit(d.p), d.y)[0]],
+        with_any_threads(lambda: -calibration._sigmoid_calibration(logit(d.p), d.y)[0]),
         near(5e-3),
     )
 
@@ -547,6 +554,9 @@ def bootstrap(d):
     )
     return Race(
         lambda: ih.bootstrap_interval(statistic, d.y, d.p, **options)[1:],
-        [lambda: peer().confidence_interval],
+        [
+            lambda batch=batch: peer(batch=batch).confidence_interval
+            for batch in (5, 50)
+        ],
         near(0.02 * d.y.mean()),
     )
