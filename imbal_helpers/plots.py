@@ -34,6 +34,9 @@ COLORS = {
     "baseline": "#888888",
     "negatives": "#A9B1BA",
     "positives": "#B2182B",
+    "better": "#4B2E83",
+    "cannot tell": "#E4E4E4",
+    "worse": "#D9B98C",
 }
 
 
