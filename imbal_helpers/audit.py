@@ -179,6 +179,11 @@ def _advise(
             f"{len(problem.y) - split.groups.max() - 1:,} rows look like copies, and "
             "stay with their originals. If the file was oversampled, use the original."
         )
+    if problem.y[split.train].mean() > 0.5:
+        notes.append(
+            f"Most rows are {quote([problem.settings.positive])}. POSITIVE should be "
+            "the outcome that you want alerts for, which is usually the rare one."
+        )
     if unused := len(problem.y) - len(split.train) - len(split.test):
         notes.append(f"{unused:,} rows are unused, to keep both time and groups apart.")
-    return notes or ["No column alone gives the outcome away."]
+    return notes or ["No feature alone gives the outcome away."]

@@ -71,6 +71,17 @@ def test_identifiers_and_constants_are_left_out_but_amounts_are_not():
         audit(rows[["ticket", "same", "fraud"]])
 
 
+def test_a_common_positive_is_queried():
+    assert "Most rows are 'no'" in audit(ROWS, positive="no").notes[0]
+
+
+def test_a_leak_left_out_as_an_identifier_is_not_denied():
+    cases = pd.Categorical([f"c{k}" if y else None for k, y in enumerate(Y)])
+    found = audit(ROWS.assign(case=cases))
+    assert "case" not in found.features
+    assert found.notes == ["No feature alone gives the outcome away."]
+
+
 def test_counts():
     found = audit(pd.concat([ROWS, ROWS[:100]], ignore_index=True))
     totals = found.parts[["rows", "positives", "duplicate rows"]].sum().tolist()

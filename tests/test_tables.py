@@ -168,6 +168,12 @@ def test_two_sheets_need_a_choice(save_workbook):
         (["1.234", "1.234.567"], [1234, 1234567]),
         (["1.234", "0.123"], [1.234, 0.123]),
         (["1.5", "2,5"], [1.5, 2.5]),
+        (["CHF 12.-", "CHF 1'200.–", "CHF 3.50-"], [12, 1200, -3.5]),
+        (["12,- €", "1.200,-- €"], [12, 1200]),
+        (["kr 1200,50", "kr 3"], [1200.5, 3]),
+        (["Rs. 1,200.50", "Rs. 3"], [1200.5, 3]),
+        (["09:30", "23:15:00", "12:30 AM", "1:45 pm"], [9.5, 23.25, 0.5, 13.75]),
+        (["1", "#NV", "#WERT!", "k.A.", "k.A."], [1, *[np.nan] * 4]),
         (["1", "n/a", "#DIV/0!", "-", "?", "NULL"], [1, *[np.nan] * 5]),
     ],
 )
@@ -202,6 +208,36 @@ def test_codes_and_words_stay_categories(read_column, cells):
     assert values(read_column(cells))["x"] == [cell.lower() for cell in cells]
 
 
+def test_numbers_with_many_odd_cells_are_not_a_category_in_silence(read_column):
+    table = read_column(["1", "2", "3", "not asked"] * 20)
+    assert table.spellings["x"].kind == "category"
+    assert "20 cell(s) are not plain numbers, such as 'not asked'" in table.notes[-1]
+
+
+def test_times_of_day_and_durations_are_hours(save_workbook):
+    rows = [[datetime.time(k, 30), datetime.timedelta(hours=20 * k)] for k in range(4)]
+    path = save_workbook(calls=[["at", "open for"], *rows])
+    hours = {"at": [0.5, 1.5, 2.5, 3.5], "open for": [0, 20, 40, 60]}
+    assert values(read_table(path)) == hours
+    assert read_table(path, time="at").spellings["at"].kind == "category"
+
+
+def test_a_date_of_zeros_is_missing(read_column):
+    dates = read_column(["2024-01-31", "0000-00-00"] * 5).rows["x"]
+    assert dates.dtype.kind == "M"
+    assert dates.isna().sum() == 5
+
+
+@pytest.mark.parametrize("cell", ["2024Q2", "2024 Q2", "Q2 2024", "Q2/2024"])
+def test_quarters(read_column, cell):
+    assert values(read_column([cell]))["x"] == [pd.Timestamp("2024-04-01")]
+
+
+def test_writing_to_a_missing_folder_gets_a_plain_message(tmp_path):
+    with pytest.raises(InputError, match="could not be written"):
+        write_table(pd.DataFrame({"a": [1]}), tmp_path / "absent" / "alerts.csv")
+
+
 def test_sentences_are_text(read_column):
     table = read_column([f"Called back about order {k}" for k in range(50)])
     assert table.spellings["x"].kind == "text"
@@ -211,7 +247,8 @@ def test_sentences_are_text(read_column):
     "form",
     ["%d/%m/%Y", "%m-%d-%Y", "%Y/%m/%d", "%d %b %Y", "%B %d, %Y", "%d-%b-%y"]
     + ["%m/%d/%y", "%Y%m%d", "%d%m%Y", "%d%b%Y", "%m/%d/%Y %I:%M %p"]
-    + ["%Y-%m-%dT01:00:00+01:00"],
+    + ["%Y-%m-%dT01:00:00+01:00", "%d.%m.%Y %H:%M Uhr", "%Y/%m/%d（水）"]
+    + ["%Y年%m月%d日(水) 0時00分"],
 )
 def test_dates(read_column, form):
     table = read_column([row[0].strftime(form) for row in ROWS], time="x")

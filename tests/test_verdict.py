@@ -114,3 +114,9 @@ def test_a_name_stays_text_in_html():
     verdict = judge(*draw(), leaks=["<b>a</b> & b"])
     assert "<b>a</b> & b" in verdict.text
     assert "&lt;b&gt;a&lt;/b&gt; &amp; b" in verdict._repr_html_()
+
+
+def test_only_a_model_with_skill_asks_for_a_larger_budget():
+    y, p = draw()
+    assert "larger budget" in judge(y, p, 100, max_alert_rate=0.01).text
+    assert "larger budget" not in judge(y, p[::-1], 100, max_alert_rate=0.01).text

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from ._dates import ORDERS, date_readings
-from ._numbers import number_readings
+from ._numbers import CLOCK_UNIT, number_readings
 from ._text import MISSING, InputError, quote, tidy
 
 # These stand for a missing number or date, but can be categories in their own right.
 _PLACEHOLDERS = {"-", "--", "–", "—", ".", "?", "none", "missing", "unknown", "不明"}
+_PLACEHOLDERS |= {"k.a.", "0000-00-00", "0000-00-00 00:00:00"}
 _SAMPLE = 1000  # distinct values that decide a column's kind
 _MOST = 0.9
 
@@ -95,8 +96,9 @@ class Column:
             return Spelling("date")
         units = self.counts[sample.index].groupby(number_readings(sample).unit.array)
         number = Spelling("number", unit=str(units.sum().idxmax()))
-        is_code = _are_codes(sample) and not self.is_time
-        if self._mostly(self._read(sample, number)) and not is_code:
+        # A time of day starts again each midnight, so it cannot put rows in order.
+        unfit = number.unit == CLOCK_UNIT if self.is_time else _are_codes(sample)
+        if self._mostly(self._read(sample, number)) and not unfit:
             return number
         # Japanese and Chinese have no spaces: count three characters as a word.
         words = sample.str.count(" ") + 1 + sample.str.count("[ぁ-鿿]") / 3
@@ -159,6 +161,13 @@ class Column:
         )
 
     def _note_on_figures(self) -> list[str]:
+        odd = ~self.values.str.fullmatch(r"-?[\d.,]+").astype(bool)
+        if 0 < self.counts[odd].sum() <= self.counts[~odd].sum():
+            return [
+                f"{quote([self.name])} is read as a category: "
+                f"{self.counts[odd].sum():,} cell(s) are not plain numbers, such as "
+                f"{self._example(odd)}. If it is a quantity, correct or empty them."
+            ]
         figures = self.values.str.match(r"\W?\d").astype(bool)
         if len(figures) < 30 or figures.mean() < 0.5:
             return []

@@ -19,6 +19,11 @@ _REWRITES = {
     re.compile(r"((?:19|20)\d\d)[-/年](\d\d?)月?"): r"\1-\2-01",
     re.compile(r"(\d\d?)[-/]((?:19|20)\d\d)"): r"\2-\1-01",
     re.compile(r"(\d\d?)([a-zA-Z]{3})(\d{4})"): r"\1 \2 \3",
+    re.compile(r"(Q[1-4])[-/ ]?(\d{4})"): r"\2\1",
+    re.compile(r"(\d{4})[/ ](Q[1-4])"): r"\1\2",
+    re.compile(r"(.+?) ?\([月火水木金土日]\)(.*)"): r"\1\2",
+    re.compile(r"(.+?) ?(\d\d?)時(\d\d?)分"): r"\1 \2:\3",
+    re.compile(r"(.+) Uhr"): r"\1",
 }
 # These look like numbers, and are tried only on a column that is said to be a time.
 _REWRITES_OF_NUMBERS = {
@@ -43,7 +48,7 @@ def date_readings(cells: Sequence[str], *, is_time: bool = False) -> pd.DataFram
 def _rewrite(cell: str, rewrites: dict[re.Pattern[str], str]) -> str:
     for pattern, template in rewrites.items():
         if match := pattern.fullmatch(cell):
-            return match.expand(template)
+            cell = match.expand(template)
     return cell
 
 

@@ -9,10 +9,16 @@ import pandas as pd
 
 _PLAIN = re.compile(r"-?(?:\d+|\d*\.(?:\d{1,2}|\d{4,}))(?:e-?\d+)?")  # most cells
 _NUMBER = re.compile(
-    r"(?P<sign>[-+△▲]?) ?(?P<currency>[$€£¥₹₩\\]|[A-Z]{1,2}\$|USD|EUR|GBP|JPY|CHF|) ?"
+    r"(?P<sign>[-+△▲]?) ?"
+    r"(?P<currency>[$€£¥₹₩\\]|[A-Z]{1,2}\$|USD|EUR|GBP|JPY|CHF|kr\.?|Rs\.?|) ?"
     r"(?P<inner_sign>-?)(?P<digits>[.,]?\d(?:[\d.,'’ ]*\d)?\.?)(?P<power>[eE][-+]?\d+|)"
     r"(?P<last_sign>-?) ?(?P<unit>(?:[^\W\d_]|[%°$€£¥])\D{0,11}[23]?|)"
 )
+_NO_CENTS = re.compile(r"(?<=\d[.,])--?(?!\d)")  # "12.-" is twelve, not minus twelve
+_CLOCK = re.compile(
+    r"(?i)(?:(\d+) days?, )?(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([AP]M)?"
+)
+CLOCK_UNIT = "hours"
 # Groups of three digits, or of two and then three as in India.
 _GROUPED = r"(?:\d*|[1-9]\d{0,2}(?:[T'’ ]\d{2,3})*[T'’ ]\d{3})(?:[D]\d*)?"
 _WITH_MARK = {
@@ -31,7 +37,10 @@ def _read_number(cell: str) -> tuple[float, float, str]:
     if _PLAIN.fullmatch(cell):
         value = float(cell)
         return value, nan if "." in cell else value, ""
+    if clock := _CLOCK.fullmatch(cell):
+        return _hours(clock), _hours(clock), CLOCK_UNIT
     cell = cell.replace("−", "-").replace("–", "-").removeprefix("'")
+    cell = _NO_CENTS.sub("00", cell)
     in_brackets = cell.startswith("(") and cell.endswith(")")
     parts = _NUMBER.fullmatch(cell[1:-1] if in_brackets else cell)
     if not parts:
@@ -40,6 +49,14 @@ def _read_number(cell: str) -> tuple[float, float, str]:
     scale = (-1 if signs or in_brackets else 1) * (100 if parts["unit"] == "%" else 1)
     point, comma = (_value(parts["digits"], parts["power"], mark) for mark in ".,")
     return point / scale, comma / scale, (parts["currency"] + parts["unit"]).casefold()
+
+
+def _hours(clock: re.Match[str]) -> float:
+    """Read a time of day or a duration."""
+    days, hours, minutes, seconds = map(float, clock.groups("0")[:4])
+    if clock[5]:
+        hours = hours % 12 + 12 * (clock[5].upper() == "PM")
+    return 24 * days + hours + minutes / 60 + seconds / 3600
 
 
 def _value(digits: str, power: str, mark: str) -> float:

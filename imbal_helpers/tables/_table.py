@@ -172,6 +172,8 @@ def write_table(rows: pd.DataFrame, path: str | Path) -> None:
         )
     except FileExistsError:
         raise InputError(f"{path} already exists. Choose another name.") from None
+    except OSError as error:
+        raise InputError(f"{path} could not be written ({error}).") from None
 
 
 def _disarm(cell: object) -> object:

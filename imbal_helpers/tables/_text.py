@@ -7,6 +7,7 @@ from collections.abc import Iterable
 MISSING = frozenset(
     ["", "n/a", "n.a.", "na", "<na>", "nan", "nat", "null", "(null)", "\\n"]
     + ["#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"]
+    + ["#nv", "#wert!", "#bezug!", "#zahl!"]
 )
 _INVISIBLE = dict.fromkeys(map(ord, "\0\x1a\u200b\u200e\u200f\ufeff"))
 

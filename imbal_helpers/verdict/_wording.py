@@ -153,9 +153,10 @@ def _describe_budget(evidence: Evidence, max_alert_rate: float | None) -> list[s
     sentences = [f"It {kept} the budget of {_amount(1000 * max_alert_rate)} alerts."]
     if evidence.baseline == "flag everybody":
         saving = evidence.costs["flag nobody"] - evidence.costs["the rule"]
+        advice = " At these costs, ask for a larger budget." * evidence.beats_chance
         sentences.append(
             "Flagging everybody would break that budget; against flagging nobody the "
-            f"rule saves {_amount(saving)}. At these costs, ask for a larger budget."
+            f"rule saves {_amount(saving)}.{advice}"
         )
     return sentences
 
