@@ -81,12 +81,19 @@ def as_floats(values: Any, name: str) -> Floats:
             raise TypeError(f"its type is {array.dtype}")
         if array.dtype == object:
             array = np.where(pd.isna(array), np.nan, array)
-        return array.astype(np.float64, copy=False)
+        floats = array.astype(np.float64, copy=False)
     except (TypeError, ValueError) as error:
         raise ValueError(
             f"{name} must hold real numbers only ({error}). "
             "Encode text and dates as numbers first."
         ) from None
+    huge = array.dtype.kind in "iu" and np.abs(floats).max(initial=0) >= 2.0**53
+    if huge and len(np.unique(floats)) < len(np.unique(array)):
+        raise ValueError(
+            f"{name} holds integers too large to tell apart as floats. "
+            "Subtract the smallest first."
+        )
+    return floats
 
 
 def check_finite(array: Floats, name: str) -> Floats:
@@ -104,14 +111,7 @@ def check_finite(array: Floats, name: str) -> Floats:
 
 
 def check_scores(y_score: ArrayLike, name: str = "y_score") -> Floats:
-    given = check_vector(y_score, name)
-    scores = check_finite(as_floats(given, name), name)
-    if given.dtype.kind in "iu" and np.abs(scores).max() >= 2.0**53:
-        raise ValueError(
-            f"{name} holds integers too large to tell apart as floats. "
-            "Subtract the smallest, or pass their ranks."
-        )
-    return scores
+    return check_finite(as_floats(check_vector(y_score, name), name), name)
 
 
 def check_probabilities(y_prob: ArrayLike, name: str = "y_prob") -> Floats:
@@ -153,6 +153,19 @@ def check_features(X: ArrayLike, name: str = "X", *, finite: bool = True) -> Flo
     if table.size == 0:
         raise ValueError(f"{name} is empty: its shape is {table.shape}.")
     return check_finite(table, name) if finite else table
+
+
+def check_no_dwarfing_value(X: Floats) -> None:
+    """Refuse a value beside which the rest of its centred column is mere rounding."""
+    size = np.abs(X)
+    usual = np.median(size, axis=0)
+    dwarfing = (size > 1e13 * usual) & (usual > 0)
+    if dwarfing.any():
+        row, column = np.argwhere(dwarfing)[0]
+        raise ValueError(
+            f"X has a value in row {row}, column {column} that is over 1e13 times the "
+            "usual size. If it stands for a missing value, drop or fill it."
+        )
 
 
 def check_width(X: Floats, expected: int, name: str = "X") -> None:

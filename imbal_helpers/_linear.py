@@ -1,4 +1,4 @@
-"""Everything around the Newton loop: conditioning, a good start, and separation."""
+"""Everything around the Newton loop: a good start, when to stop, and separation."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ._checks import check_no_dwarfing_value
+from ._conditioning import condition, faint_differences
 from ._newton import newton
 from ._objective import Objective, Point
 from ._threads import one_blas_thread
@@ -44,32 +46,31 @@ def fit_linear(
     l2: float = 0.0,
 ) -> Line:
     """Fit log-odds that are linear in `X`, whatever its units and offsets."""
-    X, centre, unit = _condition(X)
+    X, centre, unit = condition(X)
     mean_weight = weight.mean()
     weight = weight / mean_weight
     ridge = np.zeros(X.shape[1] + 1)
     if l2:
         ridge[1:] = l2 / mean_weight * _variance(X, weight)
-    params, runs_away = _minimize(Objective(X, y, weight, ridge, row_loss), SETTLED)
-    return Line(centre, params[0], params[1:] / unit, runs_away and not l2)
-
-
-def _condition(X: Floats) -> tuple[Floats, Floats, Floats]:
-    """Centre columns that lie far from zero, and rescale those of extreme size.
-
-    Newton's method ignores units, but rounding does not. Most tables need no copy.
-    """
-    sample = np.sort(X[:: len(X) // 64 + 1], axis=0)
-    low, middle, high = sample[np.array([1, 2, 3]) * len(sample) // 4]
-    centre = np.where(np.abs(middle) > 4 * (high - low), middle, 0)
-    size = np.abs(sample).max(axis=0)
-    size[size == 0] = np.abs(X[:, size == 0]).max(axis=0)  # sparse columns
-    _, exponent = np.frexp(size)
-    unit = np.ldexp(1.0, np.where(np.abs(exponent) > 100, exponent, 0))
-    if centre.any() or (unit != 1).any():
-        X = X - centre
-        X /= unit
-    return X, centre, unit
+    objective = Objective(X, y, weight, ridge, row_loss)
+    params, runs_away = _minimize(objective, SETTLED)
+    if (
+        objective.redundant
+        and not l2
+        and (faint := faint_differences(X, centre / unit)).size
+    ):
+        wider = Objective(
+            np.c_[X, X @ faint],
+            y,
+            weight,
+            np.zeros(len(ridge) + faint.shape[1]),
+            row_loss,
+        )
+        params, runs_away = _minimize(wider, SETTLED)
+        params = params[: len(ridge)] + np.append(0, faint @ params[len(ridge) :])
+    if separated := runs_away and not l2:
+        check_no_dwarfing_value(X)  # it looks like separation, and hides its column
+    return Line(centre, params[0], params[1:] / unit, separated)
 
 
 def _variance(X: Floats, weight: Floats) -> Floats:

@@ -33,6 +33,7 @@ class Objective:
     weight: Floats
     ridge: Floats
     row_loss: Callable[[Floats, Booleans], RowLoss]
+    redundant: bool = False  # set once a Hessian shows that columns repeat each other
 
     @cached_property
     def sign(self) -> Floats:
@@ -66,19 +67,18 @@ class Objective:
             hessian[0, 1:] += root @ scaled
             hessian[1:, 1:] += scaled.T @ scaled
         hessian[1:, 0] = hessian[0, 1:]
-        return _invert(hessian)
+        return self._invert(hessian)
 
-
-def _invert(hessian: Floats) -> Floats:
-    """Invert whatever the columns' units, ignoring directions that change nothing."""
-    size = np.sqrt(hessian.diagonal())
-    size[size == 0] = 1
-    units = np.outer(size, size)
-    scaled = hessian / units
-    np.fill_diagonal(scaled, 1)
-    with suppress(np.linalg.LinAlgError):
-        inverse = np.linalg.inv(scaled)
-        if np.abs(inverse).max() < 1e8:
-            return inverse / units
-    # Some columns repeat others, which takes the slower pseudo-inverse.
-    return np.linalg.pinv(scaled, 1e-14, hermitian=True) / units
+    def _invert(self, hessian: Floats) -> Floats:
+        """Invert whatever the units, ignoring directions that change nothing."""
+        size = np.sqrt(hessian.diagonal())
+        size[size == 0] = 1
+        units = np.outer(size, size)
+        scaled = hessian / units
+        np.fill_diagonal(scaled, 1)
+        with suppress(np.linalg.LinAlgError):
+            inverse = np.linalg.inv(scaled)
+            if np.abs(inverse).max() < 1e8:
+                return inverse / units
+        self.redundant = True
+        return np.linalg.pinv(scaled, 1e-14, hermitian=True) / units  # slower

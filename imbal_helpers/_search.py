@@ -42,7 +42,7 @@ class NeighborSearch:
         self.X = X if len(self.rows) == len(X) else X[self.rows]
         # Squares of extreme numbers overflow or vanish; a power of two is exact.
         _, exponent = np.frexp(max(X.max(), -X.min()))
-        self.exponent = -exponent if abs(exponent) > 200 else 0
+        self.exponent = 400 - exponent if abs(exponent) > 200 else 0
         self.X = self._rescale(self.X)
 
     def nearest(self, queries: Floats) -> Integers:

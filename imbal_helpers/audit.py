@@ -62,9 +62,9 @@ def audit_problem(problem: Problem, split: Split, *, rng: Seed = None) -> Audit:
 
     A column is a suspected leak if a small tree on it, judged on held-out rows, finds
     80% of the positives at 90% precision and with 1% of the negatives, or 95% of them
-    with 3% of the negatives. So is a column that is filled in, or leaves its usual
-    value, for a quarter of the positives and hardly anyone else. Cost columns are
-    tried too, since the rule uses them.
+    at 25% precision and with 3% of the negatives. So is a column that is filled in, or
+    leaves its usual value, for a quarter of the positives and hardly anyone else. Cost
+    columns are tried too, since the rule uses them.
 
     Examples
     --------
@@ -146,7 +146,11 @@ def _separates(y: Integers, score: Floats, weight: Floats) -> bool:
     most = (
         (cut.recall >= 0.8) & (cut.precision >= 0.9) & (cut.false_positive_rate <= 0.01)
     )
-    nearly_all = (cut.recall >= 0.95) & (cut.false_positive_rate <= 0.03)
+    nearly_all = (
+        (cut.recall >= 0.95)
+        & (cut.false_positive_rate <= 0.03)
+        & (cut.precision >= 0.25)
+    )
     return bool((most | nearly_all).any())
 
 

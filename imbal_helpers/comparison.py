@@ -82,7 +82,7 @@ def fit_with_remedy(
     rng = np.random.default_rng(rng)
     fitted = _fresh_copy(model, rng)
     training = _checked(remedy(X, y, rng=rng))
-    _fit(fitted, training)
+    _fit(fitted, training, getattr(X, "columns", None))
     return fitted, float(training.odds / odds_before)
 
 
@@ -223,13 +223,16 @@ def _checked(output: TrainingSet) -> TrainingSet:
     return TrainingSet(X, labels, sample_weight)
 
 
-def _fit(model: Any, training: TrainingSet) -> None:
+def _fit(model: Any, training: TrainingSet, names: pd.Index | None) -> None:
     """Pass weights only when there are some, and never drop them."""
-    if training.sample_weight is None:
-        model.fit(training.X, training.y)
+    X, y, sample_weight = training
+    if names is not None and len(names) == X.shape[1]:
+        X = pd.DataFrame(X, columns=names)  # so that the model can check new rows
+    if sample_weight is None:
+        model.fit(X, y)
         return
     try:
-        model.fit(training.X, training.y, sample_weight=training.sample_weight)
+        model.fit(X, y, sample_weight=sample_weight)
     except (TypeError, ValueError) as error:
         if "sample_weight" not in str(error):
             raise

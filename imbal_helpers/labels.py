@@ -19,6 +19,8 @@ def as_binary(y: ArrayLike, *, positive: object) -> Integers:
     >>> as_binary(["ok", "fraud", "ok"], positive="fraud")
     array([0, 1, 0])
     """
+    if pd.api.types.is_list_like(positive):
+        raise ValueError(f"positive must be a single label; got {positive!r}.")
     # As objects, so that NumPy does not turn a NaN among strings into "nan".
     given = np.array(y, dtype=object) if isinstance(y, list | tuple) else y
     labels = check_vector(given, "y")

@@ -88,3 +88,9 @@ def test_platt_copes_with_certain_and_separated_scores():
     q = [0, 0, 0.1, 0.9, 1, 1]
     p = ih.fit_platt([0, 0, 0, 1, 1, 1], q)(q)
     assert 0.05 < p[0] < p[2] < p[3] < p[-1] < 0.95
+
+
+def test_platt_is_not_flattened_by_weights_that_sum_to_one():
+    _, y, p = ih.make_gaussians(5000, rng=0)
+    small = ih.fit_platt(y, p, sample_weight=np.full(5000, 1 / 5000))
+    assert small.slope == pytest.approx(ih.fit_platt(y, p).slope)

@@ -52,6 +52,13 @@ def test_the_odds_factor_is_measured_on_a_copy(remedy, factor):
     assert not hasattr(model, "coef_")
 
 
+def test_a_model_fitted_under_a_remedy_knows_its_columns():
+    table = pd.DataFrame(X, columns=["a", "b", "c"])
+    fitted, _ = ih.fit_with_remedy(ih.LogisticModel(), ih.smote, table, y)
+    with pytest.raises(ValueError, match="same order"):
+        fitted.predict_proba(table[["b", "a", "c"]])
+
+
 @pytest.mark.parametrize("cv", [3, TimeSeriesSplit(3), KFold(3, shuffle=True)])
 def test_no_held_out_row_reaches_a_preprocessor_a_remedy_or_a_fit(cv):
     seen, scored = set(), []

@@ -127,7 +127,7 @@ def test_a_sparse_column_reaches_the_optimum_in_any_order(rng, by_label):
     assert p.sum() == pytest.approx(y.sum(), rel=1e-9)
 
 
-@pytest.mark.parametrize("sentinel", [1e4, 999_999_999, -1e12])
+@pytest.mark.parametrize("sentinel", [1e4, 999_999_999, -1e12, 1e14])
 @pytest.mark.parametrize("n_rows", [300, 20_000])
 def test_one_huge_value_does_not_disturb_the_rest(sentinel, n_rows):
     X, y = overlapping_table(np.random.default_rng(0), n_rows)
@@ -135,10 +135,18 @@ def test_one_huge_value_does_not_disturb_the_rest(sentinel, n_rows):
     assert p[1:] == pytest.approx(reference(X, y), abs=1e-6)
 
 
-def test_start_and_end_times_that_differ_by_seconds():
+@pytest.mark.parametrize("sentinel", [1e16, 1e20, 9.97e36])
+def test_a_value_that_dwarfs_its_column_is_refused(sentinel):
+    X, y = overlapping_table(np.random.default_rng(0), 2000)
+    with pytest.raises(ValueError, match="row 0, column 0"):
+        fitted(np.vstack([[sentinel, 0, 0], X]), np.r_[1, y])
+
+
+@pytest.mark.parametrize("seconds", [100, 10, 1, 0.1])
+def test_start_and_end_times_that_differ_by_seconds(seconds):
     X, y = overlapping_table(np.random.default_rng(0), 5000, 2)
     start = 1.7e9 + 1e7 * X[:, 1]
-    p = fitted(np.c_[start, start + 10 * X[:, 0]], y)
+    p = fitted(np.c_[start, start + seconds * X[:, 0]], y)
     assert p == pytest.approx(reference(X, y), abs=1e-4)
 
 

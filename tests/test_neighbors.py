@@ -27,6 +27,7 @@ KINDS = {
     ),
     "two days": lambda X, rng: with_column(X, 1.7e9 + 86400 * (X[:, 0] > 0)),
     "outlier": lambda X, rng: np.vstack([X[1:], X[:1] * 1e12]),
+    "fill value": lambda X, rng: np.vstack([X[1:], X[:1] * 1e150]),
     "yes or no": lambda X, rng: (X > 1).astype(float),
     "copies": lambda X, rng: X[rng.integers(40, size=len(X))],
     "all alike": lambda X, rng: 0 * X,
@@ -64,3 +65,5 @@ def test_refuses():
         nearest_neighbors(np.eye(3), n_neighbors=3)
     with pytest.raises(ValueError, match="queries has 2 columns"):
         nearest_neighbors(np.eye(3), np.eye(2), n_neighbors=1)
+    with pytest.raises(ValueError, match="too large to tell apart"):
+        nearest_neighbors(np.c_[[0, 100, 101]] + 17 * 10**17, n_neighbors=1)

@@ -91,7 +91,9 @@ def test_a_good_rule_is_deployed_and_described():
     for fact in "4.76%", f"{(counts.tp + counts.fp) / 4:.0f} alerts", "a miss costs 20":
         assert fact in verdict.text
     assert f"which is {counts.recall:.0%}" in verdict.text
-    assert "exceeds the budget of 10 " in judge(y, p, max_alert_rate=0.01).text
+    over_budget = judge(y, p, max_alert_rate=0.01)
+    assert "exceeds the budget of 10 " in over_budget.text
+    assert not over_budget.deploy
 
 
 def test_each_reason_stops_deployment_alone():
@@ -120,3 +122,11 @@ def test_only_a_model_with_skill_asks_for_a_larger_budget():
     y, p = draw()
     assert "larger budget" in judge(y, p, 100, max_alert_rate=0.01).text
     assert "larger budget" not in judge(y, p[::-1], 100, max_alert_rate=0.01).text
+
+
+def test_a_rare_live_rate_allows_for_false_alarms_that_were_not_seen():
+    y = np.arange(200) < 100
+    p = np.arange(200) < 50  # half of the positives, and by luck no negative
+    evidence = evaluate_rule(Rule(), y, p, 20, 1, live_rate=0.001, rng=0)
+    assert evidence.saving.low < 0 < evidence.saving.estimate
+    assert evidence.alerts.high > 1000 * 3 / 100  # the rule of three

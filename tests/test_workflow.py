@@ -8,9 +8,11 @@ from simulated_tables import make_rows, pose
 import imbal_helpers as ih
 from imbal_helpers.tables import InputError
 from imbal_helpers.workflow import (
+    Settings,
     choose_candidate,
     lock_test_set,
     make_preprocessor,
+    make_problem,
     usable_remedies,
 )
 
@@ -154,3 +156,16 @@ def test_copies_in_a_group_are_no_extra_evidence():
         return contests.high["b"] - contests.low["b"]
 
     assert width(9) == pytest.approx(width(1), rel=0.2)
+
+
+@pytest.mark.parametrize("time", [None, "day"])
+def test_oversampled_positives_stay_on_one_side(time):
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame(rng.integers(6, size=(4000, 5)), columns=list("abcde"))
+    rows["y"] = np.arange(4000) % 20 == 0
+    rows = pd.concat([rows, rows[rows.y], rows[rows.y]])
+    original = rows.index.to_numpy()
+    rows = rows.reset_index(drop=True).assign(day=rng.integers(300, size=len(rows)))
+    settings = Settings("y", True, time=time, drop=[] if time else ["day"])
+    split = lock_test_set(make_problem(rows, settings), rng=0)
+    assert set(original[split.train]).isdisjoint(original[split.test])

@@ -72,7 +72,7 @@ def fit_platt(
     # Exact zeros and ones go one step beyond the most extreme of the other values.
     inner = logit(p[(p > 0) & (p < 1)])
     ends = float(inner.min(initial=0) - 1), float(inner.max(initial=0) + 1)
-    doubt = 1 / (np.bincount(y, weight) + 2)
+    doubt = 1 / (np.maximum(np.bincount(y, weight), np.bincount(y)) + 2)
 
     def softened_loss(margin: Floats, y: Booleans) -> RowLoss:
         value, slope, curvature = logistic_loss(margin)
@@ -85,7 +85,7 @@ def fit_platt(
 
 def _log_odds(p: Floats, ends: tuple[float, float]) -> Floats:
     with np.errstate(divide="ignore"):
-        log_odds = np.log(p / (1 - p))
+        log_odds = np.log(p / (1 - p)).round(12)  # rounding noise is no signal
     return np.where(p == 0, ends[0], np.where(p == 1, ends[1], log_odds))
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import mannwhitneyu
+from scipy.stats import mannwhitneyu, t
 
 from .._checks import check_costs, check_forecast
 from .._types import Booleans, Floats, Seed
@@ -93,24 +93,42 @@ def evaluate_rule(
     n_independent = int(y.sum())
     if groups is not None:
         n_independent = _count_independent(flagged[y], np.asarray(groups)[y])
+        saving = _allow_for_few_groups(saving, len(np.unique(groups)))
     recall = rate_interval(flagged[y].mean() * n_independent, n_independent)
     prevalence = float(np.average(y, weights=weight))
-    # Resampling cannot show misses that the test set happened not to hold.
-    one_miss = np.sum(miss * ~flagged) / max(int(np.sum(~flagged)), 1)
-    unseen_misses = 1000 * prevalence * (recall.estimate - recall.low) * one_miss
+    # Resampling cannot show mistakes that the test set happened not to hold.
+    false_rate = rate_interval(np.sum(flagged & ~y), np.sum(~y))
+    unseen_misses = 1000 * prevalence * (recall.estimate - recall.low)
+    unseen_alarms = 1000 * (1 - prevalence) * (false_rate.high - false_rate.estimate)
+    unseen_cost = np.hypot(
+        unseen_misses * _mean_among(miss, ~flagged),
+        unseen_alarms * _mean_among(false_alarm, flagged),
+    )
     return Evidence(
         n_rows=len(y),
         n_positives=int(y.sum()),
         n_independent=n_independent,
         prevalence=prevalence,
-        alerts=alerts,
+        alerts=alerts._replace(high=max(alerts.high, alerts.estimate + unseen_alarms)),
         recall=recall,
         costs={name: float(cost.mean()) for name, cost in costs.items()},
-        saving=saving._replace(low=min(saving.low, saving.estimate - unseen_misses)),
+        saving=saving._replace(low=min(saving.low, saving.estimate - unseen_cost)),
         beats_chance=bool(
             mannwhitneyu(p[y], p[~y], alternative="greater").pvalue < 0.025
         ),
     )
+
+
+def _mean_among(cost: Floats, rows: Booleans) -> float:
+    return float(np.sum(cost * rows) / max(int(rows.sum()), 1))
+
+
+def _allow_for_few_groups(interval: Interval, n_groups: int) -> Interval:
+    """Stretch a bootstrap interval as Student's t stretches the normal one."""
+    freedom = max(n_groups - 1, 1)
+    stretch = t.ppf(0.975, freedom) / 1.96 * np.sqrt(n_groups / freedom)
+    middle = interval.estimate
+    return Interval(*(float(middle + stretch * (end - middle)) for end in interval))
 
 
 def _count_independent(caught: Booleans, groups: ArrayLike) -> int:

@@ -53,7 +53,7 @@ def make_verdict(
     tested_on: str,
     leaks: list[str],
 ) -> Verdict:
-    """Advise against a suspected leak, too few positives or an unclear saving.
+    """Advise against a leak, too few positives, a broken budget or an unclear saving.
 
     `model` and `tested_on` describe the model and the test set in words. `leaks`
     names the suspected columns that the rule uses.
@@ -98,6 +98,11 @@ def _reasons(evidence: Evidence, settings: Settings, leaks: list[str]) -> list[s
         reasons.append(
             "There are too few positives to tell: the test set has "
             f"{evidence.n_positives:,}{worth}, and needs {MIN_POSITIVES}."
+        )
+    if settings.max_alert_rate and evidence.alerts.low > 1000 * settings.max_alert_rate:
+        reasons.append(
+            "The rule clearly breaks the alert budget on the test set, so its saving "
+            "counts alerts that nobody could follow up."
         )
     if not evidence.saving.low > 0:
         cause = (

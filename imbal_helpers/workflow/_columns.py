@@ -1,4 +1,4 @@
-"""What can be told about columns and rows without looking at any label."""
+"""Tell identifiers from measurements, and copied rows from rows that look alike."""
 
 import re
 
@@ -36,10 +36,24 @@ def row_keys(X: pd.DataFrame) -> Integers:
     return pd.factorize(pd.util.hash_pandas_object(X, index=False))[0]
 
 
-def find_copies(X: pd.DataFrame, time: pd.Series | None) -> Integers | None:
+def find_copies(
+    X: pd.DataFrame, y: Integers, time: pd.Series | None
+) -> Integers | None:
     """Number the rows so that copies agree, if more rows are alike than by chance."""
-    # A copy may have been given a new identifier. A cut in time cannot part those.
-    X = X.drop(columns=find_identifiers(X)) if time is None else X.join(time)
+    measured = X.drop(columns=find_identifiers(X))  # a copy may have a new identifier
+    # A cut in time cannot part copies that share their time.
+    keys = _excess_copies(measured if time is None else X.join(time))
+    # Oversampling copies positives alone, and they are too few to show among all rows.
+    among_positives = _excess_copies(measured[y == 1])
+    if among_positives is not None:
+        keys = np.arange(len(y)) if keys is None else keys
+        keys[y == 1] = (
+            pd.Series(keys[y == 1]).groupby(among_positives).transform("first")
+        )
+    return keys
+
+
+def _excess_copies(X: pd.DataFrame) -> Integers | None:
     if X.empty or (keys := row_keys(X)).max() + 1 == len(X):
         return None
     # With few, coarse columns, strangers look alike. Shuffling shows how often.

@@ -110,7 +110,9 @@ def _find_groups(problem: Problem) -> tuple[Integers | None, str]:
                 "set and folds need at least 8. Choose a finer column, or None."
             )
         return groups, f", sharing no {quote([name])} with the training set"
-    copies = find_copies(problem.rows[problem.columns], problem.rows.get(time))
+    copies = find_copies(
+        problem.rows[problem.columns], problem.y, problem.rows.get(time)
+    )
     return copies, "" if copies is None else ", with copies of a row kept together"
 
 

@@ -36,10 +36,8 @@ def ratio(case, size, data):
         raise SystemExit(f"{case.name} disagrees with {case.peer} at {describe(size)}")
     speed_up = min(peer_times) / our_time
     note = "  below the goal" * (speed_up < case.goal)
-    print(
-        f"{case.name:32} {describe(size):24} {our_time * 1e3:9.2f} ms {speed_up:6.1f}x{note}",
-        flush=True,
-    )
+    line = f"{case.name:32} {describe(size):24} {our_time * 1e3:9.2f} ms"
+    print(f"{line} {speed_up:6.1f}x{note}", flush=True)
     return speed_up
 
 
@@ -63,9 +61,14 @@ def main():
             }
             low, high = min(ratios.values()), max(ratios.values())
             worst = describe(min(ratios, key=ratios.get))
-            table.append(
-                f"| {case.name} | {case.peer} | {case.goal}x | {low:.1f}–{high:.1f}x | {worst} |"
+            cells = (
+                case.name,
+                case.peer,
+                f"{case.goal}x",
+                f"{low:.1f}–{high:.1f}x",
+                worst,
             )
+            table.append(f"| {' | '.join(cells)} |")
     print("", *table, sep="\n")
 
 
