@@ -17,7 +17,7 @@ from ._types import Floats, Integers
 
 TREE_COLUMNS = 8  # above this a KD-tree visits most of its leaves
 TREE_QUERIES = 16384  # per block
-WORTH_THREADS = 2_000_000  # pairs of a query and a row
+WORTH_THREADS = 200_000_000  # queries times cells of the table
 CORES = cpu_count()
 
 T = TypeVar("T")
@@ -72,7 +72,7 @@ class NeighborSearch:
 
         starts = range(0, len(queries), size)
         # The tree brings its own threads, and so does a lone matrix product.
-        if narrow or len(starts) == 1 or len(queries) * len(self.X) < WORTH_THREADS:
+        if narrow or len(starts) == 1 or len(queries) * self.X.size < WORTH_THREADS:
             return list(map(search, starts))
         with one_blas_thread(), ThreadPoolExecutor(CORES) as pool:
             return list(pool.map(search, starts))
