@@ -54,20 +54,10 @@ def fit_linear(
         ridge[1:] = l2 / mean_weight * _variance(X, weight)
     objective = Objective(X, y, weight, ridge, row_loss)
     params, runs_away = _minimize(objective, SETTLED)
-    if (
-        objective.redundant
-        and not l2
-        and (faint := faint_differences(X, centre / unit)).size
-    ):
-        wider = Objective(
-            np.c_[X, X @ faint],
-            y,
-            weight,
-            np.zeros(len(ridge) + faint.shape[1]),
-            row_loss,
-        )
-        params, runs_away = _minimize(wider, SETTLED)
-        params = params[: len(ridge)] + np.append(0, faint @ params[len(ridge) :])
+    if objective.redundant and not l2:
+        mixes = faint_differences(X, centre / unit)
+        if mixes.size:
+            params, runs_away = _minimize_with_mixes(objective, mixes)
     if separated := runs_away and not l2:
         check_no_dwarfing_value(X)  # it looks like separation, and hides its column
     return Line(centre, params[0], params[1:] / unit, separated)
@@ -92,6 +82,15 @@ def _minimize(objective: Objective, tolerance: float) -> tuple[Floats, bool]:
             return point.params + step, bool(runs_away)
         last_loss = point.loss
     raise ValueError("The fit did not settle. Drop near-duplicate columns, or set l2.")
+
+
+def _minimize_with_mixes(objective: Objective, mixes: Floats) -> tuple[Floats, bool]:
+    """Fit with mixes of columns as extra columns, then fold them back in."""
+    n_params, X = len(objective.ridge), objective.X
+    no_ridge = np.zeros(n_params + mixes.shape[1])
+    wider = replace(objective, X=np.c_[X, X @ mixes], ridge=no_ridge)
+    params, runs_away = _minimize(wider, SETTLED)
+    return params[:n_params] + np.append(0, mixes @ params[n_params:]), runs_away
 
 
 def _start(objective: Objective) -> tuple[Point, float]:
