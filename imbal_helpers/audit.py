@@ -179,9 +179,10 @@ def _advise(
             if X[name].dropna().duplicated().mean() > 0.05
         ]
     if split.groups is not None and not problem.settings.group:
+        n_copies = len(problem.y) - len(np.unique(split.groups))
         notes.append(
-            f"{len(problem.y) - split.groups.max() - 1:,} rows look like copies, and "
-            "stay with their originals. If the file was oversampled, use the original."
+            f"{n_copies:,} rows look like copies, and stay with their originals. "
+            "If the file was oversampled, use the original."
         )
     if problem.y[split.train].mean() > 0.5:
         notes.append(

@@ -7,7 +7,7 @@ from simulated_tables import make_rows, pose
 
 from imbal_helpers.audit import audit_problem
 from imbal_helpers.tables import InputError
-from imbal_helpers.workflow import lock_test_set
+from imbal_helpers.workflow import Settings, lock_test_set, make_problem
 
 ROWS = make_rows(4000)
 Y = ROWS.fraud.eq("yes").to_numpy()
@@ -94,3 +94,14 @@ def test_a_leak_in_the_test_set_alone_changes_nothing():
     changed = rows.assign(extra=np.where(rows.day >= 3000, Y, LUCK))
     before, after = audit(rows, time="day"), audit(changed, time="day")
     pd.testing.assert_frame_equal(before.columns, after.columns)
+
+
+def test_copied_positives_are_counted_wherever_they_stand():
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame(rng.normal(size=(1000, 3)), columns=["a", "b", "c"])
+    rows["y"] = np.arange(1000) % 20 == 0
+    rows = pd.concat([rows, rows[rows.y]]).sample(frac=1, random_state=0)
+    rows = rows.reset_index(drop=True).assign(day=np.arange(1050) % 100)
+    problem = make_problem(rows, Settings("y", True, time="day"))
+    audit = audit_problem(problem, lock_test_set(problem, rng=0), rng=0)
+    assert any(note.startswith("50 rows look like copies") for note in audit.notes)
