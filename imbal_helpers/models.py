@@ -106,9 +106,8 @@ class LogisticModel(_Model):
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Return two columns: the probability of a negative, and of a positive."""
         log_odds = self.decision_function(X)
-        p = np.multiply.outer(
-            [1.0, -1.0], log_odds
-        )  # becomes 1 / (1 + exp(p)) in place
+        # 1 / (1 + exp(±log_odds)), computed in place.
+        p = np.multiply.outer([1.0, -1.0], log_odds)
         with np.errstate(over="ignore"):
             np.exp(p, out=p)
         p += 1

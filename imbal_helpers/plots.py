@@ -104,29 +104,6 @@ def plot_pr_curve(
     return ax
 
 
-def plot_roc_curve(
-    y_true: ArrayLike,
-    y_score: ArrayLike,
-    *,
-    label: str | None = None,
-    ax: Axes | None = None,
-    **style: Any,
-) -> Axes:
-    """Draw recall against the false positive rate.
-
-    Examples
-    --------
-    >>> plot_roc_curve([0, 1], [0.1, 0.9]).get_ylabel()
-    'recall'
-    """
-    _, curve = confusion_curve(y_true, y_score)
-    ax = ax or plt.gca()
-    x, y = np.r_[0, curve.false_positive_rate], np.r_[0, curve.recall]
-    ax.plot(x, y, **_named(label, style))
-    ax.set(xlabel="false positive rate", ylabel="recall", ylim=(0, 1.03))
-    return ax
-
-
 def plot_cost_curve(
     y_true: ArrayLike,
     y_prob: ArrayLike,

@@ -13,11 +13,6 @@ def test_the_area_under_the_drawn_pr_curve_is_average_precision():
     assert np.trapezoid(precision, recall) == pytest.approx((1 + 2 / 3 + 3 / 4) / 3)
 
 
-def test_the_area_under_the_drawn_roc_curve_is_the_share_of_ordered_pairs():
-    x, y = plots.plot_roc_curve(Y, P).lines[0].get_data()
-    assert np.trapezoid(y, x) == pytest.approx(7 / 9)
-
-
 def test_the_cost_curve_prices_each_threshold():
     (line,) = plots.plot_cost_curve(Y, P, fn_cost=10, fp_cost=1).lines
     assert line.get_ydata().tolist() == [20, 21, 11, 1, 2, 3]
