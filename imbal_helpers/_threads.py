@@ -3,10 +3,11 @@
 Threads inside one small job mostly wait for each other, above all on a busy machine.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from operator import length_hint
 from threading import Lock
 from typing import TypeVar
 
@@ -43,12 +44,21 @@ def one_blas_thread() -> Iterator[None]:
                 _limit.close()
 
 
+def in_threads(
+    work: Callable[[Job], Result], jobs: Iterable[Job], label: str
+) -> list[Result]:
+    """Return the results in order, with a progress bar if they take a while."""
+    with ThreadPoolExecutor(min(cpu_count(), MAX_THREADS)) as pool:
+        results = pool.map(work, jobs)
+        n_jobs = length_hint(jobs) or None
+        return list(tqdm(results, label, n_jobs, leave=False, delay=1))
+
+
 def in_parallel(
     work: Callable[[Job], Result], jobs: Sequence[Job], label: str
 ) -> list[Result]:
-    """Return the results in order, with a progress bar if they take a while."""
+    """Run jobs that multiply matrices `in_threads`."""
     if len(jobs) == 1:
         return [work(jobs[0])]
-    with one_blas_thread(), ThreadPoolExecutor(min(cpu_count(), MAX_THREADS)) as pool:
-        results = pool.map(work, jobs)
-        return list(tqdm(results, label, len(jobs), leave=False, delay=1))
+    with one_blas_thread():
+        return in_threads(work, jobs, label)

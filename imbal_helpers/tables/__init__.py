@@ -1,7 +1,7 @@
 """Read a table as people save it, or say why it cannot be read safely."""
 
 from .._messages import InputError
-from ._columns import Spelling
+from ._spelling import Spelling
 from ._table import Table, read_as_written, read_like, read_table
 from ._writing import write_table
 

@@ -1,67 +1,50 @@
-"""Handle a whole column of cells at once, whether they are text or stored values."""
+"""Tell what counts as missing, and spell each text in one way."""
 
-import datetime
 from collections.abc import Callable
-from decimal import Decimal
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from .._messages import tidy
-from ._dates import parse_dates, plain_dates
-from ._numbers import plain_numbers
 
-MISSING = frozenset(
-    ["", "n/a", "n.a.", "na", "<na>", "nan", "nat", "null", "(null)", "\\n"]
-    + ["#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"]
-    + ["#nv", "#wert!", "#bezug!", "#zahl!"]
-)
+MISSING = {"", "n/a", "n.a.", "na", "<na>", "nan", "nat", "null", "(null)", "\\n"}
+MISSING |= {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+MISSING |= {"#nv", "#wert!", "#bezug!", "#zahl!"}
 # These stand for a missing number or date, but can be categories in their own right.
 BLANKS = MISSING | {"-", "--", "–", "—", ".", "?", "none", "missing", "unknown", "不明"}
 BLANKS |= {"k.a.", "0000-00-00", "0000-00-00 00:00:00"}
-_SAMPLE = 100
-
-
-def as_strings(cells: pd.Series) -> pd.Series:
-    return (cells.map(str, "ignore") if cells.dtype == object else cells).astype("str")
 
 
 def sample(cells: pd.Series) -> list[str]:
     """Take cells from all over the column, and rare ones too if a few prevail."""
 
-    def spread(values: Any) -> list[str]:
-        filled = np.flatnonzero(~values.isna())
-        steps = np.linspace(0, len(filled) - 1, min(len(filled), _SAMPLE), dtype=int)
-        return [tidy(str(value)) for value in values[filled[steps]].to_numpy(object)]
+    def spread(values: Any) -> list[Any]:
+        steps = np.linspace(0, len(values) - 1, min(len(values), 100), dtype=int)
+        return values[steps].tolist()
 
     if cells.dtype == object:  # a stored number shows no decimal mark
-        cells = cells.map(
-            lambda c: f"{c:.0f}" if type(c) is float else str(c), "ignore"
-        )
-    texts = spread(cells.array)
-    if len({*texts}) < _SAMPLE / 4 and len(texts) == _SAMPLE:
-        texts += spread(cells.array.unique())
+        cells = cells.map(lambda c: f"{c:.0f}" if type(c) is float else str(c))
+    some = spread(cells.array)
+    some += spread(cells.array.unique()) if len({*some}) < 50 else []
+    texts = (tidy(as_text(cell)) for cell in some)
     return [text for text in texts if text.casefold() not in BLANKS]
 
 
-def plain(cells: pd.Series, kind: str, conventions: list[str]) -> np.ndarray:
-    """Take stored numbers or dates as they are, and convert plain text in bulk."""
-    is_date = kind == "date"
-    stored = np.full(len(cells), cells.dtype.kind in ("M" if is_date else "iuf"))
-    if cells.dtype == object or cells.dtype == "category":
-        types = datetime.date if is_date else int | float | np.number | Decimal
-        stored[:] = [isinstance(c, types) and type(c) is not bool for c in cells]
-    if stored.all():
-        return parse_dates(cells) if is_date else cells.to_numpy(float, True, np.nan)
-    texts = pa.array(as_strings(cells.mask(stored) if stored.any() else cells))
-    convert = plain_dates if is_date else plain_numbers
-    chunks = pa.chunked_array(texts).chunks
-    values = np.concatenate([convert(chunk, conventions) for chunk in chunks])
-    if stored.any():
-        values[stored] = plain(cells[stored], kind, conventions)
-    return values
+def stored(cells: pd.Series, types: Any) -> pd.Series:
+    """Keep the cells of these `types`, in a column that may hold anything."""
+    is_kept = [isinstance(cell, types) and type(cell) is not bool for cell in cells]
+    return cells.astype(object).where(is_kept)
+
+
+def as_text(cell: object) -> str:
+    """Spell a stored cell. A workbook stores 7 as 7.0."""
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+def as_strings(cells: pd.Series) -> pd.Series:
+    is_stored = cells.dtype.name in ("object", "float64")
+    return (cells.map(as_text, "ignore") if is_stored else cells).astype("str")
 
 
 def distinct(cells: pd.Series) -> tuple[np.ndarray, pd.Series]:

@@ -1,44 +1,19 @@
 """Decide what a column holds, and convert its cells."""
 
 import re
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import astuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .._messages import InputError, quote, setting
-from ._cells import BLANKS, as_categories, as_strings, distinct, padding, plain, sample
-from ._dates import ORDERS, date_readings, has_unclear_zone
-from ._numbers import CLOCK_UNIT, MARKS, number_readings, usual_unit
+from . import _dates as dates
+from . import _numbers as numbers
+from ._cells import BLANKS, as_categories, as_strings, distinct, padding, sample
+from ._spelling import CONVENTIONS, Spelling, Wanted
 
-_CONVENTIONS = {"number": MARKS, "date": ORDERS}
 _MOST = 0.9
-
-
-@dataclass(frozen=True)
-class Spelling:
-    """How a column is written: all that is needed to read another file alike.
-
-    The `convention` is a decimal mark, an order such as "dmy", or the zeros that pad
-    a code. A decimal mark holds only in files with the same `separator`.
-
-    Examples
-    --------
-    >>> from imbal_helpers.tables import Spelling
-    >>> print(Spelling("number", convention=",", unit="kg"))
-    number, decimal comma, in kg
-    """
-
-    kind: Literal["number", "date", "category", "text", "label"]
-    convention: str | None = None
-    unit: str = ""
-    separator: str = ""
-
-    def __str__(self) -> str:
-        words = {",": "decimal comma", "dmy": "day first", "mdy": "month first"}
-        parts = self.kind, words.get(self.convention or ""), self.unit and "in "
-        return ", ".join(filter(None, parts)) + self.unit
 
 
 class Column:
@@ -48,76 +23,87 @@ class Column:
     under every convention: these "readings" have a row for each text.
     """
 
-    def __init__(self, cells: pd.Series, known: Spelling | None, is_time: bool) -> None:
-        self.cells, self.known, self.name = cells, known, quote([cells.name])
-        self.is_time = is_time or known is not None
-        self.notes: list[str] = []
-        is_declared = cells.dtype == "category" and not is_time
-        is_words = known.kind not in _CONVENTIONS if known else is_declared
-        self.sample = [] if is_words else sample(cells)
-        tried = {guess: self._read(self.sample, guess) for guess in self._guesses()}
-        fits = {guess: _readable(readings).sum() for guess, readings in tried.items()}
-        self.spelling = max(fits, key=lambda g: max(fits[g], len(self.sample) / 3))
-        self.readings = tried[self.spelling]
-        self.is_clear = fits[self.spelling] > _MOST * len(self.sample)
+    def __init__(self, cells: pd.Series, wanted: Wanted) -> None:
+        self.cells, self.name, self.notes = cells, quote([cells.name]), list[str]()
+        self.known = wanted.spelling(cells.name)
+        self.is_time = wanted.is_time(cells.name)
+        self.stated = {wanted.decimal, wanted.date_order}
+        is_settled = _stored_kind(cells) and not self.is_time
+        self.sample = [] if is_settled else sample(cells)
+        for guess in self._guesses():
+            self.spelling = guess
+            self.readings, self.shown = self._read(self.sample)
+            if (n_read := _readable(self.readings).sum()) > len(self.sample) / 3:
+                break
+        self.vouches = n_read > _MOST * len(self.sample) and len(self.shown) == 1
 
-    def evidence(self, readings: np.ndarray) -> set[str]:
-        """Return the conventions that the cells themselves point to."""
-        read = pd.notna(readings)
-        if self.spelling.kind == "number":
-            return {*np.compress(read[read.sum(axis=1) == 1].any(axis=0), MARKS)}
-        fits = read.sum(axis=0)
-        return {*np.compress(fits == fits.max(), ORDERS)} if np.ptp(fits) else set()
-
-    def convert(self, *hints: set) -> Any:
-        """Return the values, and settle the spelling; `hints` decide what is open."""
-        if self.spelling.kind not in _CONVENTIONS:
-            return self._convert_words()
-        self.possible = _CONVENTIONS[self.spelling.kind]
-        self._narrow(self.evidence(self.readings), *hints)
-        values = plain(self.cells, self.spelling.kind, self.possible)
-        rest = ~np.isfinite(values) & self.cells.notna().to_numpy()
-        if rest.any() and not self._convert_rest(values, rest):
-            return self._convert_words()
+    def convert(self, separator: str | None, in_file: set[str]) -> Any:
+        """Return the values, and settle the spelling."""
+        cells, (kind, earlier, unit, saved_with) = self.cells, astuple(self.spelling)
+        del self.cells  # so that the text goes once it is converted
+        if kind not in CONVENTIONS:
+            return self._convert_words(cells)
+        if kind == "number":
+            earlier = earlier if separator in (None, saved_with) else None
+            saved_with = separator or ""
+        self.possible = CONVENTIONS[kind]
+        self._narrow(self.shown, self.stated, {earlier}, in_file)
+        if (values := self._convert_values(cells)) is None:
+            return self._convert_words(cells)
         convention = self.possible[0] if len(self.possible) == 1 else None
-        self.spelling = replace(self.spelling, convention=convention)
+        self.spelling = Spelling(kind, convention, unit, saved_with)
         return values
 
     def _guesses(self) -> list[Spelling]:
-        if self.known or self.cells.dtype.kind == "M":
-            return [self.known or Spelling("date")]
-        number = Spelling("number", unit=usual_unit(self.sample))
+        if self.known or not self.sample:
+            return [self.known or Spelling(_stored_kind(self.cells) or "category")]
+        number = Spelling("number", unit=numbers.usual_unit(self.sample))
         # A time of day starts again each midnight, so it cannot put rows in order.
-        unfit = number.unit == CLOCK_UNIT if self.is_time else self._holds_keys()
-        return [Spelling("category"), Spelling("date"), *([] if unfit else [number])]
+        unfit = number.unit == numbers.CLOCK_UNIT if self.is_time else self._are_keys()
+        guesses = [Spelling("date"), *([] if unfit else [number]), Spelling("category")]
+        are_bare = all(re.fullmatch(r"-?\d*[.,]?\d*", text) for text in self.sample)
+        return guesses[1:] if are_bare and not self.is_time else guesses
 
-    def _holds_keys(self) -> bool:
-        """Postcodes keep their leading zeros; long keys outgrow a float."""
-        lengths = {len(text) if text.isdigit() else 0 for text in self.sample} or {0}
-        if min(lengths) == max(lengths) > 2 and self.cells.dtype.kind not in "iu":
-            return min(lengths) > 15 or as_strings(self.cells).str.match(" *0").any()
-        return min(lengths) > 15
+    def _are_keys(self) -> bool:
+        """Long keys outgrow a float, and postcodes keep their leading zeros."""
+        return numbers.may_be_keys(self.sample) and (
+            len(self.sample[0]) > 15 or as_strings(self.cells).str.match(" *0").any()
+        )
 
-    def _read(self, texts: list[str], spelling: Spelling) -> np.ndarray:
-        if spelling.kind == "number":
-            return number_readings(texts, spelling.unit)
-        return date_readings(texts if spelling.kind == "date" else [], self.is_time)
+    def _read(self, texts: list[str]) -> tuple[np.ndarray, set[str]]:
+        """Return the readings, and the conventions that they point to."""
+        kind, unit = self.spelling.kind, self.spelling.unit
+        if kind == "date":
+            return dates.read(texts, as_digits=self.is_time or bool(self.known))
+        return numbers.read(texts if kind == "number" else [], unit)
 
     def _narrow(self, *hints: set) -> None:
         for hint in hints:
             self.possible = [c for c in self.possible if c in hint] or self.possible
 
-    def _convert_rest(self, values: np.ndarray, rest: np.ndarray) -> bool:
-        """Fill in the `rest` of the `values`; False if these are categories."""
-        kind, (codes, texts) = self.spelling.kind, distinct(self.cells[rest])
+    def _convert_values(self, cells: pd.Series) -> Any:
+        """Return the numbers or dates, or None if the cells turn out to be words."""
+        if self.spelling.kind == "date":
+            values = dates.plain(cells, self.possible)
+        elif cells.dtype == float and not np.isinf(cells.to_numpy()).any():
+            return cells
+        else:
+            values = numbers.plain(cells, self.possible)
+        rest = ~np.isfinite(values) & cells.notna().to_numpy()
+        are_values = not rest.any() or self._fill(values, rest, cells[rest])
+        return values if are_values else None
+
+    def _fill(self, values: np.ndarray, rest: np.ndarray, cells: pd.Series) -> bool:
+        """Fill in the `rest` of the `values`; False if these `cells` are words."""
+        kind, (codes, texts) = self.spelling.kind, distinct(cells)
 
         def example(among: np.ndarray) -> str:
-            place = self.cells.index[rest][np.argmax(codes == among.argmax())]
-            return f"{quote(texts[among][:1])} on {self.cells.index.name} {place}"
+            place = cells.index[np.argmax(codes == among.argmax())]
+            return f"{quote(texts[among][:1])} on {cells.index.name} {place}"
 
-        readings = self._read(texts.tolist(), self.spelling)
-        self._narrow(self.evidence(readings))
-        meant = readings[:, np.isin(_CONVENTIONS[kind], self.possible)]
+        readings, shown = self._read(texts.tolist())
+        self._narrow(shown)
+        meant = readings[:, np.isin(CONVENTIONS[kind], self.possible)]
         stray = _readable(readings) & ~_readable(meant)  # such as 12,5 among points
         found = np.where(stray, np.fmax.reduce(readings, 1), np.fmax.reduce(meant, 1))
         values[rest] = pd.api.extensions.take(found, codes, allow_fill=True)
@@ -127,14 +113,13 @@ class Column:
             return False
         if (doubtful := _doubtful(meant)).any():
             raise self._ambiguous(example(doubtful), meant[doubtful][0])
-        was_open = _doubtful(self.readings).any() and not self.evidence(self.readings)
+        was_open = _doubtful(self.readings).any() and not self.shown
         if stray.any() and (kind == "date" or was_open):
             raise InputError(
                 f"{self.name} mixes two ways to write a {kind}, such as "
                 f"{example(stray)}. Write them all in one way."
             )
-        zoned = ~odd & texts.map(has_unclear_zone).to_numpy(bool)
-        if zoned.any():
+        if (zoned := ~odd & dates.have_unclear_zone(texts)).any():
             raise InputError(
                 f"{self.name} has an unclear time zone: {example(zoned)}. Write it as "
                 f"+05:30 or the like, or add the column to {setting('as_text')}."
@@ -170,9 +155,9 @@ class Column:
             f"Set {setting(option)} to {choices}."
         )
 
-    def _convert_words(self) -> Any:
-        codes, texts = distinct(self.cells)
-        some = sorted({*self.sample})
+    def _convert_words(self, cells: pd.Series) -> Any:
+        codes, texts = distinct(cells)
+        some = [] if self.known else sorted({*self.sample})
         # Japanese and Chinese have no spaces: count three characters as a word.
         gaps = [text.count(" ") + len(re.findall("[ぁ-鿿]", text)) / 3 for text in some]
         if len(some) > 30 and np.mean(gaps) > 1.5:
@@ -187,6 +172,11 @@ class Column:
             return texts.array.take(codes, allow_fill=True)
         is_label = self.spelling.kind == "label"
         return as_categories(codes, texts, is_label, self.spelling.convention or "")
+
+
+def _stored_kind(cells: pd.Series) -> Any:
+    kinds = {"f": "number", "M": "date"}
+    return "category" if cells.dtype == "category" else kinds.get(cells.dtype.kind)
 
 
 def _readable(readings: np.ndarray) -> np.ndarray:

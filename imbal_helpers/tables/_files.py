@@ -1,6 +1,5 @@
-"""Tell what a source is from its content, and take out its cells."""
+"""Tell what a source is from its content, and take out its rows."""
 
-import csv
 import gzip
 import re
 import zipfile
@@ -17,16 +16,16 @@ from pyarrow import ArrowInvalid, parquet
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from .._messages import InputError, name_key, quote, setting
-from ._layout import SEARCHED, Sheet, check_size, cut_to_table, holds_name
-from ._text import read_text
+from ._delimited import read_delimited
+from ._layout import SEARCHED, Sheet, check_size, holds_name
+from ._spelling import Wanted
 
 _NO_TABLE = re.compile(r"(?i)/$|(^|/)(\.|__MACOSX|readme|licen[cs]e)|\.(pdf|names)$")
-_DAMAGE = CalamineError, zipfile.BadZipFile, zlib.error, ArrowInvalid, csv.Error
+_DAMAGE = CalamineError, zipfile.BadZipFile, zlib.error, ArrowInvalid
 _FAULTS = *_DAMAGE, OSError, EOFError, RuntimeError, UnicodeError, LookupError
 
 
-def read_cells(source: Any, expected: Any, sheet: Any, encoding: str | None) -> Sheet:
-    """Return the cells under their own names; `expected` is one of the names."""
+def read_sheet(source: Any, wanted: Wanted) -> Sheet:
     if not isinstance(source, str | PathLike):
         found = _read_frame(source, "a DataFrame")
     elif not (path := Path(source).expanduser()).is_file():
@@ -34,14 +33,14 @@ def read_cells(source: Any, expected: Any, sheet: Any, encoding: str | None) -> 
     else:
         try:
             with path.open("rb") as packed, _unpack(packed) as file:
-                found = _read_file(file, expected, sheet, encoding)
+                found = _read_file(file, wanted)
         except _FAULTS as error:
             raise InputError(
                 f"{path.name} could not be opened ({error}). Save it as xlsx or CSV "
                 f"UTF-8, with no password. For other text, set {setting('encoding')}."
             ) from None
-    check_size(len(found.index), len(found.names))
-    if twice := [n for n, k in Counter(map(name_key, found.names)).items() if k > 1]:
+    check_size(*found.cells.shape)
+    if twice := [n for n, k in Counter(map(name_key, found.cells)).items() if k > 1]:
         raise InputError(f"The header names {quote(twice)} more than once. Rename one.")
     return found
 
@@ -52,8 +51,8 @@ def _read_frame(source: Any, origin: str) -> Sheet:
         raise InputError(f"Give a path or a DataFrame, not a {type(source).__name__}.")
     if frame.empty:
         raise InputError("The table is empty: it needs a row and a column.")
-    columns = [cells.array for _, cells in frame.items()]
-    return Sheet(columns, pd.RangeIndex(len(frame), name="row"), origin, names=[*frame])
+    positions = pd.RangeIndex(len(frame), name="row")
+    return Sheet(origin, frame.set_axis(positions).infer_objects(), None, {"."})
 
 
 def _unpack(file: Any) -> Any:
@@ -69,7 +68,7 @@ def _unpack(file: Any) -> Any:
     return file
 
 
-def _read_file(file: Any, expected: Any, sheet: Any, encoding: str | None) -> Sheet:
+def _read_file(file: Any, wanted: Wanted) -> Sheet:
     signature = file.peek(4)[:4]
     if signature == b"PAR1":
         stored = parquet.ParquetFile(file)
@@ -80,13 +79,15 @@ def _read_file(file: Any, expected: Any, sheet: Any, encoding: str | None) -> Sh
         check_size(0, 0, **{"MB of xlsx": unpacked / 1e6})
         file.seek(0)
     elif signature != b"\xd0\xcf\x11\xe0":  # an old workbook
-        return read_text(file, expected, encoding)
-    chosen = _choose_sheet(CalamineWorkbook.from_filelike(file), expected, sheet)
-    grid = np.array(chosen.to_python(skip_empty_area=False), object)
-    columns = [pd.array(np.where(cells == "", None, cells), object) for cells in grid.T]
+        return read_delimited(file, wanted)
+    book = CalamineWorkbook.from_filelike(file)
+    chosen = _choose_sheet(book, wanted.column, wanted.sheet)
+    grid = chosen.to_python(skip_empty_area=False)
+    sheet = Sheet(f"sheet '{chosen.name}'")
+    header = sheet.find_header(enumerate(grid, start=1), wanted.column)
     lines = pd.RangeIndex(1, len(grid) + 1, name="line")
-    found = Sheet(columns, lines, f"sheet '{chosen.name}'")
-    return cut_to_table(found, np.full(len(grid), len(columns)), expected)
+    rows = pd.DataFrame(grid, lines, dtype=object).iloc[header:]
+    return sheet.keep_table(rows.mask(rows == ""), np.full(len(rows), len(grid[0])))
 
 
 def _choose_sheet(book: CalamineWorkbook, expected: Any, name: str | None) -> Any:

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import chain, islice, repeat
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from .._messages import InputError, name_key, quote
+from ._cells import as_strings, as_text
 
 LIMITS = {"rows": 20e6, "columns": 2000, "cells": 300e6, "MB": 6000, "MB of xlsx": 600}
-SEARCHED = 100  # the header lies among so many rows
+SEARCHED = 100  # the header lies among so many filled rows
 _FIGURE = re.compile(r"\W{0,2}\d")
 _TOTAL = re.compile(
     r"((grand|sub) ?)?(totals?|totale|totaal|sum|summe|somme|gesamt\w*|average|mean)"
@@ -21,29 +23,62 @@ _TOTAL = re.compile(
 
 @dataclass
 class Sheet:
-    columns: list[Any]  # pandas arrays, each of which can be let go on its own
-    index: pd.Index
+    """A table's cells, and what was learnt while taking them out of their source."""
+
     origin: str
+    cells: Any = None
     separator: str | None = None
-    names: list[Any] = field(default_factory=list)
+    conventions: set[str] = field(default_factory=set)  # what it points to as a whole
     notes: list[str] = field(default_factory=list)
 
-    def rows(self, places: np.ndarray) -> list[list[str]]:
-        parts = [cells[places[0] : places[-1] + 1] for cells in self.columns]
-        grid = np.array([part.to_numpy(object, na_value="") for part in parts])
-        return [[str(c).strip() for c in row] for row in grid.T[places - places[0]]]
+    def find_header(self, rows: Iterable[tuple[int, Any]], expected: str | None) -> int:
+        """Of the numbered `rows` that span the table, take the one with most words."""
+        texts = ((line, _texts(row)) for line, row in rows)
+        if not (top := dict(islice((t for t in texts if any(t[1])), SEARCHED))):
+            raise InputError("The file is empty. Export the table again.")
+        sizes = {line: sum(map(bool, row)) for line, row in top.items()}
+        half = np.quantile([*sizes.values()], 0.75) / 2
+        wide = [line for line in top if sizes[line] > half]
+        named = [line for line in wide if holds_name(top[line], expected)]
+        start = max(named or wide, key=lambda line: len(_words(top[line])))
+        width = max(j + 1 for j, name in enumerate(top[start]) if name)
+        self.names = header = top[start][:width]
+        below = [top[k] for k in top if k > start and top[k][:width] != header]
+        is_data = _words(header) <= {*chain(*below)}
+        if is_data and not named and header[:3] != ["0", "1", "2"]:
+            raise InputError(
+                f"The file has no header: it starts with {quote(top[wide[0]])}. "
+                "Add a first line that names the columns."
+            )
+        self.sample = below[: _find_end(below, width)]
+        self._skip({k: top[k] for k in top if k < start}, "above the header")
+        return start
 
-    def holding(self, texts: Iterable[tuple[int, str]], among: Any) -> np.ndarray:
-        """Mark the rows with these texts in these columns. The first rules out most."""
-        same = among.copy()
-        for j, text in texts:
-            if same.any():
-                cells = pd.Series(self.columns[j][same], dtype="str").str.strip()
-                same[same] = (cells == text) | (cells.isna() & (not text))
-        return same
+    def keep_table(self, rows: pd.DataFrame, widths: np.ndarray) -> Self:
+        """Keep the table's own `rows`; `widths` are their numbers of cells."""
+        is_repeat, width = _holding(rows, self.names), len(self.names)
+        if not len(body := np.flatnonzero(~_holding(rows) & ~is_repeat)):
+            raise InputError(f"There are no rows below the header {quote(self.names)}.")
+        last = [*_by_line(rows.iloc[body[-20_000 // width :]]).values()]
+        end = len(body) - len(last) + _find_end(last, width)
+        self._skip(_by_line(rows[is_repeat]), "that repeat the header")
+        self._skip(_by_line(rows.iloc[body[end:]]), "of totals or footnotes")
+        kept = body[:end]  # a slice, where it serves, saves a copy
+        among = slice(kept[0], kept[-1] + 1) if np.ptp(kept) < len(kept) else kept
+        _check_widths(rows := rows.iloc[among], widths[among], width)
+        self.cells = rows.iloc[:, :width].infer_objects()
+        for j in range(width):
+            if not self.names[j] and _holding(rows[[j]]).all():
+                del self.cells[j]
+        self.cells.columns = [self.names[j] or f"column {j + 1}" for j in self.cells]
+        return self
 
-    def filled(self, j: int, among: Any) -> np.ndarray:
-        return among & ~self.holding([(j, "")], among)
+    def _skip(self, rows: dict[int, Any], what: str) -> None:
+        for line in [*rows][:1]:
+            first = (
+                f"line {line}: {quote([' '.join(filter(None, _texts(rows[line])))])}"
+            )
+            self.notes.append(f"Skipped {len(rows)} line(s) {what}, from {first}.")
 
 
 def check_size(rows: int = 0, columns: int = 0, **others: float) -> None:
@@ -61,87 +96,55 @@ def holds_name(row: Iterable[Any], name: str | None) -> bool:
     return name is not None and name_key(name) in map(name_key, row)
 
 
-def cut_to_table(sheet: Sheet, widths: np.ndarray, expected: str | None) -> Sheet:
-    """Keep the rows below the header; `widths` are the lines' numbers of cells."""
-    body = ~sheet.holding(enumerate([""] * len(sheet.columns)), widths >= 0)
-
-    def skip(rows: np.ndarray, what: str) -> None:
-        body[rows] = False
-        if len(rows):
-            where = f"{what}, from line {sheet.index[rows[0]]}"
-            shown = quote([" ".join(filter(None, sheet.rows(rows[:1])[0]))])
-            sheet.notes.append(f"Skipped {len(rows)} line(s) {where}: {shown}.")
-
-    if not len(top := np.flatnonzero(body)[:SEARCHED].copy()):
-        raise InputError("The file is empty. Export the table again.")
-    start, header = _find_header(sheet.rows(top), expected)
-    skip(top[:start], "above the header")
-    body[top[start]] = False
-    skip(
-        np.flatnonzero(sheet.holding(enumerate(header), body)), "that repeat the header"
-    )
-    width = max(j + 1 for j, name in enumerate(header) if name)
-    if not len(last := np.flatnonzero(body)[-20_000 // width :].copy()):
-        raise InputError(f"There are no rows below the header {quote(header)}.")
-    skip(last[_find_end(sheet.rows(last), width) :], "of totals or footnotes")
-    _check_widths(sheet, body, widths, width)
-    used = [j for j in range(width) if header[j] or sheet.filled(j, body).any()]
-    sheet.names = [header[j] or f"column {j + 1}" for j in used]
-    sheet.columns = [sheet.columns[j] for j in used]
-    kept = np.flatnonzero(body)  # a slice, where it serves, saves a copy
-    among = slice(kept[0], kept[-1] + 1) if np.ptp(kept) < len(kept) else body
-    sheet.columns = [sheet.columns.pop(0)[among] for _ in used]
-    sheet.index = sheet.index[among]
-    return sheet
+def _by_line(rows: pd.DataFrame) -> dict[int, Any]:
+    return dict(zip(rows.index, rows.to_numpy(object, na_value=""), strict=True))
 
 
-def _find_header(rows: list[list[str]], expected: str | None) -> tuple[int, list[str]]:
-    """Of the rows that span the table, take the first with the most words."""
-    sizes = np.array([sum(map(bool, row)) for row in rows])
-    wide = np.flatnonzero(sizes > np.quantile(sizes, 0.75) / 2)
-    named = [i for i in wide if holds_name(rows[i], expected)]
-    words = {
-        i: {c for c in rows[i] if c and not _FIGURE.match(c)} for i in named or wide
-    }
-    start = max(words, key=lambda i: len(words[i]))
-    header, below = rows[start], [row for row in rows[start:] if row != rows[start]]
-    is_data = words[start] <= {cell for row in below for cell in row}
-    if is_data and not named and header[:3] != ["0", "1", "2"]:
-        raise InputError(
-            f"The file has no header: it starts with {quote(rows[wide[0]])}. "
-            "Add a first line that names the columns."
-        )
-    return int(start), header
+def _texts(cells: Iterable[Any]) -> list[str]:
+    return [as_text(cell).strip() for cell in cells]
 
 
-def _find_end(rows: list[list[str]], width: int) -> int:
+def _words(row: list[str]) -> set[str]:
+    return {cell for cell in row if cell and not _FIGURE.match(cell)}
+
+
+def _holding(rows: pd.DataFrame, texts: Iterable[str] = repeat("")) -> np.ndarray:
+    """Mark the rows that hold these `texts`. The first column tried rules out most."""
+    same = np.ones(len(rows), bool)
+    for j, text in zip(rows, texts, strict=False):
+        if same.any():
+            cells = rows[j] if same.all() else rows[j][same]
+            is_same = cells.isna() & (not text)
+            if cells.dtype.kind == "O":
+                is_same |= as_strings(cells).str.strip(" \t\xa0\ufeff") == text
+            elif cells.dtype.kind in "if":
+                is_same |= cells == pd.to_numeric(text, errors="coerce")
+            same[same] = is_same
+    return same
+
+
+def _find_end(rows: list[Any], width: int) -> int:
     """Return how many rows are left without the totals and footnotes at the end."""
     for end in range(len(rows), 1, -1):
         first, *others = [*filter(None, map(name_key, rows[end - 1]))] or [""]
         is_footnote = width > 2 and not others and not _FIGURE.match(first)
-        is_total = _TOTAL.fullmatch(first) and all(map(_FIGURE.match, others))
+        is_total = _TOTAL.fullmatch(first) and not _words(others)
         is_category = (holds_name(row, first) for row in rows[: end - 1])
         if not (is_footnote or is_total and not any(is_category)):
             return end
     return 1
 
 
-def _check_widths(sheet: Sheet, body: Any, widths: np.ndarray, width: int) -> None:
+def _check_widths(rows: pd.DataFrame, widths: np.ndarray, width: int) -> None:
     """Refuse a row whose cells may stand under the wrong names."""
-    wrong = body & (widths < width)
-    for j in range(width, len(sheet.columns)):
-        wrong |= sheet.filled(j, body & (widths > j))
-    unusual = body & (widths != np.bincount(widths[body]).argmax())
+    wrong = (widths < width) | ~_holding(rows.iloc[:, width:])
     # If the last column can be empty, a spare separator may be a shifted row's end.
-    if (
-        unusual.any()
-        and sheet.holding([(width - 1, "")], body & (widths >= width)).any()
-    ):
-        wrong |= unusual
-    for row in np.flatnonzero(wrong)[:1]:
-        cells = sheet.rows(np.array([row]))[0][: widths[row]]
+    if np.ptp(widths) and _holding(rows[[width - 1]])[widths >= width].any():
+        wrong |= widths != np.bincount(widths).argmax()
+    for k in np.flatnonzero(wrong)[:1]:
+        cells = _texts(rows.iloc[k, : widths[k]].to_numpy(object, na_value=""))
         raise InputError(
-            f"Line {sheet.index[row]} has {len(cells)} cells, but the header names "
+            f"Line {rows.index[k]} has {widths[k]} cells, but the header names "
             f"{width}: {quote(cells, 12)}. Put quotation marks round any cell that "
             "holds the separator, name every column, or delete the line."
         )

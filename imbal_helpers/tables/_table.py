@@ -2,19 +2,21 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
-from .._messages import InputError, find_column, quote, setting, tidy
-from .._threads import in_parallel
-from ._columns import Column, Spelling
-from ._dates import ORDERS
-from ._files import read_cells
-from ._layout import Sheet
-from ._numbers import MARKS
+from .._messages import find_column, quote, tidy
+from .._threads import in_threads
+from ._columns import Column
+from ._files import read_sheet
+from ._spelling import Spelling, Wanted
+
+_LABEL = Spelling("label")
 
 
 @dataclass(frozen=True, repr=False)
@@ -94,28 +96,22 @@ def read_table(
     2    2024-02-01     5.0
     3    2024-02-03     NaN
     """
-    found = read_cells(path, target, sheet, encoding)
-    found.names = names = [tidy(str(name)) for name in found.names]
     labels = [target, *([as_text] if isinstance(as_text, str) else as_text)]
-    known = {find_column(n, names): Spelling("label") for n in labels if n is not None}
-    time = None if time is None else find_column(time, names)
-    return _convert(found, known, time, decimal, date_order)
+    known = {name: _LABEL for name in labels if name is not None}
+    return _read(path, Wanted(known, None, time, decimal, date_order, sheet, encoding))
 
 
 def read_like(
     path: Any,
     table: Table | Mapping[str, Spelling],
     columns: Iterable[str],
-    *,
-    decimal: str | None = None,
-    date_order: str | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
+    **options: Any,
 ) -> Table:
     """Read `columns` as they were read in `table`, and the rest as labels.
 
     A short file cannot always show what its columns hold, so they keep the names
-    and spellings of `table`, which may be just its `spellings`.
+    and spellings of `table`, which may be just its `spellings`. The `options` are
+    `decimal`, `date_order`, `sheet` and `encoding`, as in `read_table`.
 
     Examples
     --------
@@ -129,12 +125,7 @@ def read_like(
     """
     spellings = table.spellings if isinstance(table, Table) else table
     known = {(n := find_column(name, spellings)): spellings[n] for name in columns}
-    found = read_cells(path, next(iter(known), None), sheet, encoding)
-    names = [tidy(str(name)) for name in found.names]
-    renamed = {find_column(name, names): name for name in known}
-    found.names = [renamed.get(name, name) for name in names]
-    labels = dict.fromkeys(found.names, Spelling("label"))
-    new = _convert(found, labels | known, None, decimal, date_order)
+    new = _read(path, Wanted(known, _LABEL, **options))
     for name in known:
         if isinstance(table, Table) and known[name].kind == "category":
             unseen = new.rows[name].cat.categories.difference(table.rows[name].unique())
@@ -157,50 +148,31 @@ def read_as_written(
     >>> read_as_written(pd.DataFrame({"Share": ["81.2%"]}))["Share"].tolist()
     ['81.2%']
     """
-    sheet, encoding = options.get("sheet"), options.get("encoding")
-    found = read_cells(path, next(iter(columns), None), sheet, encoding)
-    cells = [c.astype("str") if found.separator else c for c in found.columns]
-    return pd.DataFrame(dict(zip(found.names, cells, strict=True)), found.index)
+    wanted = Wanted(dict.fromkeys(columns, _LABEL), _LABEL, **options)
+    return read_sheet(path, wanted).cells
 
 
-def _convert(found: Sheet, known: dict, time: Any, decimal: Any, order: Any) -> Table:
-    if decimal not in (None, *MARKS):
-        raise InputError(f"{setting('decimal')} must be '.' or ',', not {decimal!r}.")
-    if order not in (None, *ORDERS):
-        raise InputError(f"{setting('date_order')} must be in {ORDERS}, not {order!r}.")
-    index, separator = found.index, found.separator
-    size = f"Read {len(index):,} rows and {len(found.names)} columns of {found.origin}."
-    columns, values, spellings, notes = {}, {}, {}, [size, *found.notes]
-    for name in found.names:  # popping lets go of the text once it is converted
-        cells = pd.Series(found.columns.pop(0), index, name=name, copy=False)
-        columns[name] = Column(cells, known.get(name), name == time)
-    del cells
-    # One program writes a text file, so its columns can vouch for each other.
-    in_file = {"."} if separator == "," or index.name == "row" else set()
-    if separator or in_file:
-        shown = [c.evidence(c.readings) for c in columns.values() if c.is_clear]
-        in_file.update(*(names for names in shown if len(names) == 1))
-
-    def convert(name: str) -> tuple[Any, Spelling, list[str]]:
-        if len(index) > 500_000:
-            pa.default_memory_pool().release_unused()
-        column = columns.pop(name)
-        is_number, old = column.spelling.kind == "number", column.spelling
-        saved_anew = is_number and separator not in (None, old.separator)
-        earlier = set() if saved_anew else {old.convention}
-        converted = column.convert({decimal, order}, earlier, in_file)
-        if column.spelling.kind == "number":
-            column.spelling = replace(column.spelling, separator=separator or "")
-        return converted, column.spelling, column.notes
-
+def _read(path: Any, wanted: Wanted) -> Table:
+    sheet = read_sheet(path, wanted)
+    pa.default_memory_pool().release_unused()  # Arrow holds on to what it frees
+    names, index = [tidy(str(name)) for name in sheet.cells], sheet.cells.index
+    asked = [name for name in (*wanted.known, wanted.time) if name is not None]
+    renamed = {find_column(name, names): name for name in asked}
+    sheet.cells.columns = [renamed.get(n, n) for n in names] if wanted.others else names
     # The date parser's warnings are hidden here, as threads cannot each hide their own.
     with warnings.catch_warnings(action="ignore"):
-        results = in_parallel(convert, found.names, "Converting")
-    for name, result in zip(found.names, results, strict=True):
-        values[name], spellings[name], remarks = result
-        notes += remarks
+        columns = {name: Column(cells, wanted) for name, cells in sheet.cells.items()}
+        sheet.cells, separator, in_file = None, sheet.separator, sheet.conventions
+        # One program writes a text file, so its columns can vouch for each other.
+        if separator or in_file:
+            in_file.update(*(c.shown for c in columns.values() if c.vouches))
+        convert = partial(Column.convert, separator=separator, in_file=in_file)
+        values = in_threads(convert, columns.values(), "Converting")
     pa.default_memory_pool().release_unused()
-    return Table(pd.DataFrame(values, index, copy=False), spellings, notes, separator)
+    rows = pd.DataFrame(dict(zip(columns, values, strict=True)), index, copy=False)
+    size = f"Read {len(index):,} rows and {len(names)} columns of {sheet.origin}."
+    notes = [size, *sheet.notes, *chain(*(c.notes for c in columns.values()))]
+    return Table(rows, {n: c.spelling for n, c in columns.items()}, notes, separator)
 
 
 def _describe(column: pd.Series) -> tuple[int, str]:

@@ -3,8 +3,6 @@
 from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 from tqdm import tqdm
 
 from .._messages import InputError
@@ -24,8 +22,7 @@ def write_table(rows: pd.DataFrame, path: str | Path) -> None:
 
     Examples
     --------
-    >>> import pathlib, tempfile
-    >>> import pandas as pd
+    >>> import pathlib, tempfile, pandas as pd
     >>> from imbal_helpers.tables import write_table
     >>> path = pathlib.Path(tempfile.mkdtemp(), "alerts.csv")
     >>> write_table(pd.DataFrame({"note": ["=1+1"], "change": ["-2"]}), path)
@@ -35,7 +32,7 @@ def write_table(rows: pd.DataFrame, path: str | Path) -> None:
     path, starts = Path(path).expanduser(), range(0, len(rows), _BATCH)
     try:
         with path.open("x", encoding="utf-8-sig", newline="") as file:
-            file.write(_lines(pd.DataFrame([list(rows)], dtype=object)))
+            file.write(_lines(pd.DataFrame([[*rows]], dtype=object)))
             for start in tqdm(starts, "Writing", leave=False, delay=2):
                 file.write(_lines(rows.iloc[start : start + _BATCH]))
     except FileExistsError:
@@ -45,19 +42,10 @@ def write_table(rows: pd.DataFrame, path: str | Path) -> None:
 
 
 def _lines(rows: pd.DataFrame) -> str:
-    columns = [pa.array(_spell(cells)).cast(pa.string()) for _, cells in rows.items()]
-    lines = pc.binary_join_element_wise(*columns, ",", null_handling="replace")
-    return "\n".join(lines.to_pylist()) + "\n"
+    return rows.apply(_as_text).to_csv(header=False, index=False, lineterminator="\r\n")
 
 
-def _spell(cells: pd.Series) -> pd.Series:
-    if cells.dtype.kind in "iuf":
-        return cells
-    if cells.dtype == object:  # a workbook stores 7 as 7.0
-        cells = cells.map(lambda c: f"{c:.15g}" if type(c) is float else c, "ignore")
+def _as_text(cells: pd.Series) -> pd.Series:
     texts = as_strings(cells)
     is_formula = texts.str.match(_FORMULA) & ~texts.str.fullmatch(_NUMBER)
-    texts = texts.mask(is_formula, "'" + texts) if is_formula.any() else texts
-    if (needs_quotes := texts.str.contains('[",\r\n]')).any():
-        return texts.mask(needs_quotes, '"' + texts.str.replace('"', '""') + '"')
-    return texts
+    return texts.mask(is_formula, "'" + texts)

@@ -1,6 +1,6 @@
 """Time `read_table` beside pandas given the right options, and measure its memory.
 
-Run ``python tests/benchmarks/reading.py``, which takes about a minute. Add ``large``
+Run ``python tests/benchmarks/reading.py``, which takes about two minutes. Add ``large``
 for ten million rows. Each read has a process of its own, and the best of three counts.
 """
 
@@ -9,6 +9,7 @@ import sys
 import tempfile
 import threading
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -42,12 +43,21 @@ def mixed(n_rows, n_columns):
     return table.assign(day=start + rng.integers(730, size=n_rows), at=start + seconds)
 
 
+def totalled(n_rows, n_columns):
+    table = numbers(n_rows, n_columns)
+    return pd.concat([table, pd.DataFrame([{**table.sum(), "x0": "Total"}])])
+
+
+DAY_FIRST = {"date_format": "%d.%m.%Y %H:%M:%S"}
 DATES = {"parse_dates": ["day", "at"]}
 # name: the table, its shape, the file, options to write it, options to read it
 CASES = {
     "clean numbers": (numbers, (285_000, 31), "a.csv", {}, {}),
     "dates, categories, gaps": (mixed, (285_000, 20), "b.csv", {}, DATES),
     "decimal commas": (numbers, (285_000, 31), "c.csv", GERMAN, GERMAN),
+    "every digit": (partial(numbers, digits=15), (285_000, 31), "h.csv", {}, {}),
+    "day-first dates": (mixed, (285_000, 20), "i.csv", DAY_FIRST, DATES | DAY_FIRST),
+    "a row of totals": (totalled, (285_000, 31), "j.csv", {}, {"nrows": 285_000}),
     "wide": (numbers, (3_000, 500), "d.csv", {}, {}),
     "small": (mixed, (5_000, 20), "e.csv", {}, DATES),
     "xlsx": (mixed, (20_000, 20), "f.xlsx", {}, {"engine": "calamine"}),

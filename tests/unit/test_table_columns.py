@@ -54,9 +54,10 @@ def test_years_and_zones(save, cell, expected):
     )
 
 
-def test_an_unclear_zone_is_named(save):
-    path = save(["2024-01-13 12:00 IST"] * 2)
-    with pytest.raises(InputError, match="zone: '.*IST' on line 2.*AS_TEXT"):
+@pytest.mark.parametrize("zone", ["IST", "AEST"])
+def test_an_unclear_zone_is_named(save, zone):
+    path = save([f"2024-01-13 12:00 {zone}"] * 2)
+    with pytest.raises(InputError, match=f"zone: '.*{zone}' on line 2.*AS_TEXT"):
         read_table(path)
     assert read_table(path, as_text=["x"]).spellings["x"].kind == "label"
 
@@ -152,6 +153,15 @@ def test_a_dataframe_reads_as_the_file_saved_from_it(tmp_path):
         1200.5,
     ]
     assert first[["flag", "shop", "y"]].tolist() == ["true", "north", "1"]
+
+
+def test_a_table_can_be_changed_without_changing_its_source(save):
+    frame = pd.DataFrame({"x": [1.5, 2.5]})
+    for source in frame, save(frame["x"], sep=","):
+        rows = read_table(source, as_text=[] if source is frame else ["y"]).rows
+        rows.iloc[0, 0] = 9
+        assert rows["x"].tolist() == [9, 2.5]
+    assert frame["x"].tolist() == [1.5, 2.5]
 
 
 def test_polars_reads_as_pandas():

@@ -82,10 +82,23 @@ def test_line_breaks_in_a_cell_are_reported_and_counted(save):
     assert "3 lines, from line 2" in table.notes[1]
 
 
-@pytest.mark.parametrize("mark", ["", '"'])
-def test_a_very_long_cell(save, mark):
-    path = save(reviews({3: mark + "x" * 200_000 + mark}, n=9))
-    assert read_as_written(path)["review"].str.len().tolist()[2:5] == [4, 200_000, 4]
+def test_an_address_of_two_lines_is_one_cell(save):
+    address = "Flat 2, Mill Lane\nLeeds, UK"
+    cells = read_as_written(save(reviews({3: f'"{address}"'}, ",", n=9)))["review"]
+    assert cells.tolist() == ["fine"] * 3 + [address] + ["fine"] * 5
+
+
+def test_a_line_break_is_counted_in_a_file_that_ends_without_one(save):
+    table = read_table(save('n,note\n1,"one\ntwo"\n2,three'))
+    assert table.rows.index.tolist() == [2, 4]
+
+
+@pytest.mark.parametrize(
+    ("mark", "n"), [("", 200_000), ('"', 200_000), ("", 5_000_000)]
+)
+def test_a_very_long_cell(save, mark, n):
+    path = save(reviews({3: mark + "x" * n + mark}, n=9))
+    assert read_as_written(path)["review"].str.len().tolist()[2:5] == [4, n, 4]
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
@@ -96,7 +109,7 @@ def test_well_formed_text_survives_being_cut_into_blocks(tmp_path_factory, texts
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([["n", "note", "y"], *rows])
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_text, "BLOCK", 40)
+        patch.setattr(_text, "BLOCK", 5)
         cells = read_as_written(path, ["y"], encoding="utf-8")
     assert cells.to_numpy().tolist() == rows
     heights = [1 + text.count("\n") for text in texts]
@@ -154,6 +167,11 @@ def test_stored_numbers_do_not_settle_how_text_is_written(save):
     path = save(workbook(data=[["x", "y"], [7, 0], [2.5, 0], ["1.200", 1]]))
     with pytest.raises(InputError, match="ambiguous: '1.200' on line 4"):
         read_table(path)
+
+
+def test_a_stored_year_can_name_a_column(save):
+    path = save(workbook(data=[["shop", 2024], ["a", 1.5], ["b", 2.5]]))
+    assert [*read_table(path).rows] == ["shop", "2024"]
 
 
 def test_a_time_stored_as_digits(save):
