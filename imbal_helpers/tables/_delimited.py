@@ -75,9 +75,9 @@ def _split(text: TextFile, header: int, types: list, mark: str) -> tuple[Any, An
     typed.column_types = texts | dict(zip(names, types, strict=False))
     untyped = ConvertOptions(column_types=texts, null_values=[""])
     untyped.strings_can_be_null = True
-    read = ReadOptions(skip_rows=header, column_names=names, block_size=2**21)
+    read = ReadOptions(skip_rows=header, column_names=names, block_size=2**22)
     parse = ParseOptions(delimiter=text.separator, ignore_empty_lines=False)
-    parse.newlines_in_values = text.is_copy
+    parse.newlines_in_values = text.is_copy and text.has_quotes
     for convert in typed, untyped:  # one odd cell is enough for the first to fail
         with suppress(pa.ArrowInvalid):
             rows = _to_frame(read_csv(text.open(), read, parse, convert))

@@ -32,10 +32,11 @@ class TextFile:
         encoding = self._survey(file, wanted.encoding)
         with io.TextIOWrapper(file, encoding) as stream:
             self.separator, self.width = _find_separator(stream, wanted.column)
+            blocks = _blocks(file) if self.has_quotes else ()
             self.is_copy = not (
                 isinstance(file, io.BufferedReader)
                 and encoding in ("utf-8", "utf-8-sig")
-                and all(_quotes.are_in_order(b, self.separator) for b in _blocks(file))
+                and all(_quotes.are_in_order(data, self.separator) for data in blocks)
             )
             self.source = self._copy(stream) if self.is_copy else file.name
         self.origin = f"{encoding} text, separated by {SEPARATORS[self.separator]}"
@@ -51,10 +52,11 @@ class TextFile:
 
     def _survey(self, file: Any, encoding: str | None) -> str:
         """Count the lines, and judge the encoding by a block that is not ASCII."""
-        self.n_lines, telling = 0, b""
+        self.n_lines, self.has_quotes, telling = 0, False, b""
         for data in _blocks(file):
             is_break = np.frombuffer(data, np.uint8) == ord("\n")
             self.n_lines += int(np.count_nonzero(is_break))
+            self.has_quotes |= b'"' in data
             telling = telling or (b"" if data.isascii() else data)
             check_size(self.n_lines, MB=file.tell() / 1e6)
         guess = chardet.detect(telling, max_bytes=10**6, include_encodings=ENCODINGS)
