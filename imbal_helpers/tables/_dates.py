@@ -28,13 +28,16 @@ _TIME = (
 _YEAR, _MONTH = r"(?:19|20)\d\d", "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _THREE_PARTS = r"(\d{1,4})(?:[-/]|\. ?)(\d\d?)(?:[-/]|\. ?)(\d{1,4})([ T].*|)"
 # The year must be there, or the parser would take it from today's date.
-_CLEAR = rf"(?=.*{_MONTH}).*(?<!\d){_YEAR}\b.*|{_YEAR}[-/]\d\d?|\d\d?[-/]{_YEAR}"
-_QUARTER = r"^(?=.*(\d{4}))(?=.*Q([1-4]))[-/ Q\d]{6,7}$"
+_IN_WORDS, _IN_DIGITS = rf"(?=.*{_MONTH}).*(?<!\d){_YEAR}\b.*", "(?:0?[1-9]|1[0-2])"
+_CLEAR = f"{_IN_WORDS}|{_YEAR}[-/]{_IN_DIGITS}|{_IN_DIGITS}[-/]{_YEAR}"
 _REWRITES: dict[str, Any] = {
     r" ?\([月火水木金土日]\)|月$|日": "",
     r"[年月]": "-",
-    _QUARTER: lambda m: f"{m[1]}-{3 * int(m[2]) - 2}",
     rf"^(\d\d?[- ]{_MONTH}\w*[- ])(\d\d)$": lambda m: m[1] + _full_year(m[2]),
+    r"(?i)FY ?(\d\d)(?!\d)": lambda m: "FY" + _full_year(m[1]),
+    rf"(?i)^([HQW]\d\d?)[-/ ]?((?:FY ?)?{_YEAR})$": r"\2\1",
+    rf"(?i)^(?:FY ?)?({_YEAR})[-/ ]?([HQMW])(\d\d?)$": lambda m: _start(*m.groups()),
+    rf"(?i)^FY ?({_YEAR})(?:[-/]\d+)?$": r"\1-1",
 }
 # These look like numbers, and are tried only on a column that is said to be a time.
 _REWRITES_OF_NUMBERS = {
@@ -102,6 +105,15 @@ def _hours_east(zone: str) -> float:
     if offset := re.search(r"([-+])(\d\d?):?(\d\d|)$", zone):
         return int(f"{offset[1]}1") * (int(offset[2]) + int(offset[3] or 0) / 60)
     return _ZONES.get(zone, 0)
+
+
+def _start(year: str, unit: str, number: str) -> str:
+    """Return the start of a year's half, quarter, month or ISO week."""
+    if unit in "Ww":
+        monday = datetime.date.fromisocalendar(int(year), 1, 1)
+        return str(monday + datetime.timedelta(weeks=int(number) - 1))
+    months = {"H": 6, "Q": 3, "M": 1}[unit.upper()]
+    return f"{year}-{months * (int(number) - 1) + 1}"
 
 
 def _full_year(year: str) -> str:

@@ -50,6 +50,8 @@ class Sheet:
                 f"The file has no header: it starts with {quote(top[wide[0]])}. "
                 "Add a first line that names the columns."
             )
+        if not below:
+            raise InputError(f"There are no rows below the header {quote(header)}.")
         self.sample = below[: _find_end(below, width)]
         self._skip({k: top[k] for k in top if k < start}, "above the header")
         return start
@@ -57,8 +59,7 @@ class Sheet:
     def keep_table(self, rows: pd.DataFrame, widths: np.ndarray) -> Self:
         """Keep the table's own `rows`; `widths` are their numbers of cells."""
         is_repeat, width = _holding(rows, self.names), len(self.names)
-        if not len(body := np.flatnonzero(~_holding(rows) & ~is_repeat)):
-            raise InputError(f"There are no rows below the header {quote(self.names)}.")
+        body = np.flatnonzero(~_holding(rows) & ~is_repeat)
         last = [*_by_line(rows.iloc[body[-20_000 // width :]]).values()]
         end = len(body) - len(last) + _find_end(last, width)
         self._skip(_by_line(rows[is_repeat]), "that repeat the header")

@@ -54,7 +54,7 @@ def plain(cells: pd.Series, marks: list[str]) -> np.ndarray:
     elif cells.dtype.kind not in "iuf":
         chunks = pa.chunked_array(as_strings(cells)).chunks
         return np.concatenate([_bare_numbers(chunk, marks) for chunk in chunks])
-    return cells.to_numpy(float, True, nan)
+    return cells.to_numpy(float, na_value=nan).copy()
 
 
 def usual_unit(texts: list[str]) -> str:

@@ -13,14 +13,12 @@ def are_in_order(lines: bytes, separator: str) -> bool:
     if b'"' not in lines:
         return True
     data = np.frombuffer(lines.removeprefix(b"\xef\xbb\xbf"), np.uint8)
-    marks, ends = np.flatnonzero(data == ord('"')), np.flatnonzero(data <= ord("\r"))
-    beside = data.take(
-        np.append(marks[::2] - 1, marks[1::2] + 1), mode="clip"
-    ).tobytes()
-    is_open = (
-        marks.searchsorted(np.append(ends[data[ends] != ord("\t")], len(data))) % 2
-    )
-    return not (is_open.any() or beside.translate(None, f'"\r\n{separator}'.encode()))
+    marks = np.flatnonzero(data == ord('"'))
+    ends = np.flatnonzero((data == ord("\n")) | (data == ord("\r")))
+    is_open = marks.searchsorted(np.append(ends, len(data))) % 2
+    outside = data.take(np.append(marks[::2] - 1, marks[1::2] + 1), mode="clip")
+    misplaced = outside.tobytes().translate(None, f'"\r\n{separator}'.encode())
+    return not (is_open.any() or misplaced)
 
 
 def blocks(stream: IO[str], size: int) -> Iterator[str]:

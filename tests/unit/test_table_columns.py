@@ -164,6 +164,12 @@ def test_a_table_can_be_changed_without_changing_its_source(save):
     assert frame["x"].tolist() == [1.5, 2.5]
 
 
+def test_an_infinite_number_is_missing_but_stays_in_its_source():
+    frame = pd.DataFrame({"x": [np.inf, 1.5, 2.5, 3.5]})
+    assert read_table(frame).rows["x"].isna().tolist() == [True, False, False, False]
+    assert frame["x"].tolist() == [np.inf, 1.5, 2.5, 3.5]
+
+
 def test_polars_reads_as_pandas():
     frame = FRAME.drop(columns=[0, "mixed", "lists"])
     expected = read_table(frame, target="y").rows

@@ -202,7 +202,13 @@ def test_one_odd_cell_leaves_a_column_of_numbers_and_is_reported(read_column, od
 @pytest.mark.parametrize(
     "cells",
     [["01234", "10115"], ["1234567890123456789", "1234567890123456788"]]
-    + [["10-24", "25-39", "55+"], ["none", "airbag"], ["May", "June"], ["1a", "1b"]],
+    + [
+        ["10-24", "25-39", "55+"],
+        ["none", "airbag"],
+        ["May", "June"],
+        ["1a", "1b"],
+        ["1999-13", "2001-25"],
+    ],
 )
 def test_codes_and_words_stay_categories(read_column, cells):
     assert values(read_column(cells))["x"] == [cell.lower() for cell in cells]
@@ -228,9 +234,21 @@ def test_a_date_of_zeros_is_missing(read_column):
     assert dates.isna().sum() == 5
 
 
-@pytest.mark.parametrize("cell", ["2024Q2", "2024 Q2", "Q2 2024", "Q2/2024"])
-def test_quarters(read_column, cell):
-    assert values(read_column([cell]))["x"] == [pd.Timestamp("2024-04-01")]
+@pytest.mark.parametrize(
+    ("cells", "start"),
+    [
+        (
+            ["2024Q2", "2024 Q2", "Q2 2024", "Q2/2024", "FY24 Q2", "2024M04"],
+            "2024-04-01",
+        ),
+        (["FY2024", "FY 24", "fy2024/25", "H1 2024"], "2024-01-01"),
+        (["2024H2", "H2 FY24"], "2024-07-01"),
+        (["2022-W05", "2022W5", "W05 2022"], "2022-01-31"),
+        (["2020-W01"], "2019-12-30"),
+    ],
+)
+def test_a_period_is_its_first_day(read_column, cells, start):
+    assert values(read_column(cells))["x"] == [pd.Timestamp(start)] * len(cells)
 
 
 def test_writing_to_a_missing_folder_gets_a_plain_message(tmp_path):
@@ -288,6 +306,7 @@ def test_ambiguity_is_refused_with_a_way_out(read_column, cells, option, expecte
     [
         ("", "empty"),
         ("a,b,c\n", "no rows below the header"),
+        ("a,b,c", "no rows below the header"),
         ("a,b,c\n1,2,3\n1,2,5,3\n1,2,3\n", "Line 3 has 4 cells"),
         ("a,b,c\n1,2,3\n1,3\n1,2,3\n", "Line 3 has 2 cells"),
         ("a,b,c\n1,2,3,4\n5,6,7,8\n", "Line 2 has 4 cells"),
