@@ -97,7 +97,6 @@ class Decision:
             rows = data
         else:
             rows = read_as_written(data, self.spellings, **self._options(options))
-            rows = rows.loc[table.rows.index]
         own = rows.rename(columns={name: f"{name} (yours)" for name in decided})
         return pd.concat([pd.DataFrame(decided, rows.index), own], axis="columns")
 

@@ -66,9 +66,10 @@ class Column:
 
     def _are_keys(self) -> bool:
         """Long keys outgrow a float, and postcodes keep their leading zeros."""
-        return numbers.may_be_keys(self.sample) and (
-            len(self.sample[0]) > 15 or as_strings(self.cells).str.match(" *0").any()
-        )
+        length = numbers.key_length(self.sample)
+        if length in (0, numbers.TOO_LONG):
+            return bool(length)
+        return as_strings(self.cells).str.match(" *0[0-9]").any()
 
     def _read(self, texts: list[str]) -> tuple[np.ndarray, set[str]]:
         """Return the readings, and the conventions that they point to."""

@@ -21,9 +21,10 @@ _FIRST_YEAR = 1940  # two digits stand for this year or one of the next 99
 # Hours east of UTC. Names with several meanings, such as CST and IST, are left out.
 _ZONES = {"UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2, "JST": 9}
 _ZONES |= {"KST": 9, "EST": -5, "EDT": -4, "PST": -8, "PDT": -7}
+_HALF = r"(?i: ?[AP](?:\.? ?M)?\b\.?)"
 _TIME = (
-    r"[T, ]*(?P<clock>\d\d?[:時][\d:.,]*\d(?i: ?[AP]\.?M\b\.?)?)分?"
-    r" ?(?P<zone>(?:[A-Z]{3,5}\b|Z|Uhr)?(?:[-+][\d:]+)?)(?: \(.*\))?"
+    rf"[T, ]*(?P<clock>\d\d?[:時][\d:.,]*\d{_HALF}?|\b\d\d?(?i: ?[AP]M\b))分?"
+    r" ?(?P<zone>(?:[A-Z]{3,5}\b|Z|Uhr)?(?: ?[-+][\d:]+)?)(?: \(.*\))?"
 )
 _YEAR, _MONTH = r"(?:19|20)\d\d", "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _THREE_PARTS = r"(\d{1,4})(?:[-/]|\. ?)(\d\d?)(?:[-/]|\. ?)(\d{1,4})([ T].*|)"
@@ -53,13 +54,16 @@ def read(texts: list[str] | pd.Series, as_digits: bool) -> tuple[np.ndarray, set
     Taken apart, the days and the times of day repeat, so each is read only once.
     """
     whole = pa.array(texts, pa.string())
-    codes, days = pd.factorize(pc.replace_substring_regex(whole, _TIME, "").to_pandas())
+    codes, days = pd.factorize(
+        pc.replace_substring_regex(whole, _TIME, " ").to_pandas()
+    )
     for old, new in (_REWRITES | (_REWRITES_OF_NUMBERS if as_digits else {})).items():
-        days = [re.sub(old, new, day) for day in days]
+        days = [re.sub(old, new, day.strip()) for day in days]
     spelled = [_year_first(day, order) for day in days for order in ORDERS]
     dates = _parse(spelled, "mixed").reshape(-1, len(ORDERS))[codes]
     clocks, zones = pc.extract_regex(whole, _TIME).flatten()
-    hours_in_utc = _each(clocks, hours) - _each(zones, _hours_east)
+    clock, east = _each(clocks, hours), _each(zones, _hours_east)
+    hours_in_utc = np.where((clock <= 24) & (abs(east) <= 14), clock - east, np.nan)
     dates += (hours_in_utc * 3.6e9).round().astype("timedelta64[us]")[:, None]
     fits = pd.notna(dates).sum(axis=0)
     return dates, {*compress(ORDERS, fits == fits.max())} if np.ptp(fits) else set()
@@ -85,7 +89,7 @@ def plain(cells: pd.Series, orders: list[str]) -> np.ndarray:
 
 
 def have_unclear_zone(texts: pd.Series) -> np.ndarray:
-    is_named = texts.str.contains(":[0-9.]+(?: ?[AP]M)? ?[A-Z]{3,5}")
+    is_named = texts.str.contains("(?::[0-9.]+|[0-9] ?[AaPp][. ]*[Mm][.]?) ?[A-Z]{3,5}")
     is_known = texts.str.contains(f"[^A-Z](?:{'|'.join(_ZONES)})(?:[^A-Z]|$)")
     return (is_named & ~is_known).to_numpy()
 
@@ -111,7 +115,8 @@ def _start(year: str, unit: str, number: str) -> str:
     """Return the start of a year's half, quarter, month or ISO week."""
     if unit in "Ww":
         monday = datetime.date.fromisocalendar(int(year), 1, 1)
-        return str(monday + datetime.timedelta(weeks=int(number) - 1))
+        weeks = datetime.timedelta(weeks=int(number) - 1)
+        return str(monday + weeks) if int(number) <= 53 else ""
     months = {"H": 6, "Q": 3, "M": 1}[unit.upper()]
     return f"{year}-{months * (int(number) - 1) + 1}"
 

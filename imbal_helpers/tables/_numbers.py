@@ -17,6 +17,7 @@ from ._cells import as_strings, stored
 from ._spelling import CONVENTIONS
 
 MARKS, CLOCK_UNIT = CONVENTIONS["number"], "hours"
+TOO_LONG = 16  # digits, for a float
 _BARE = r"^ *-?(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?([eE][-+]?\d+)? *$"
 _PLAIN = re.compile(r"-?(?:\d+|\d*\.(?:\d{1,2}|\d{4,}))(?:e-?\d+)?")  # most cells
 _NUMBER = re.compile(
@@ -27,8 +28,8 @@ _NUMBER = re.compile(
 )
 _NO_CENTS = re.compile(r"(?<=\d[.,])--?(?!\d)")  # "12.-" is twelve, not minus twelve
 _CLOCK = re.compile(
-    r"(?i)(?:(-?\d+) days?[.,]? \+?)?(\d+)[:時]([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?"
-    r" ?(?:([AP])\.?M\.?)?"
+    r"(?i)(?:(-?\d+) days?[.,]? \+?)?(\d+)(?=[:時]| ?[AP]M)"
+    r"(?:[:時]([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?)? ?(?:([AP])\.? ?M?\.?)?"
 )
 # Groups of three digits, or of two and then three as in India.
 _GROUPED = r"(?:\d*|[1-9]\d{0,2}(?:[T'’ ]\d{2,3})*[T'’ ]\d{3})(?:[D]\d*)?"
@@ -61,10 +62,11 @@ def usual_unit(texts: list[str]) -> str:
     return mode([unit for *_, unit in map(_read_number, texts)] or [""])
 
 
-def may_be_keys(texts: list[str]) -> bool:
-    """Say if the `texts` are digits of one length, or too many for a float."""
-    lengths = {len(text) if text.isdigit() else 0 for text in texts}
-    return min(lengths) == max(lengths) > 2 or min(lengths) > 15
+def key_length(texts: list[str]) -> int:
+    """Return how many digits nine in ten `texts` have, if they may be keys, or 0."""
+    lengths = [min(len(text), TOO_LONG) if text.isdigit() else 0 for text in texts]
+    usual = mode(lengths)
+    return usual if usual > 2 and lengths.count(usual) > 0.9 * len(texts) else 0
 
 
 def hours(text: str) -> float:

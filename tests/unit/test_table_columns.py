@@ -43,6 +43,11 @@ def save(tmp_path):
         ("2024-01-13 12:00:00 JST", "2024-01-13 03:00"),
         ("Sat Jan 13 12:00:00 JST 2024", "2024-01-13 03:00"),
         ("1/13/2024 1:00 PM EST", "2024-01-13 18:00"),
+        ("Sat Jan 13 12:00:00 2024", "2024-01-13 12:00"),
+        ("2024-01-13 12:00:00 GMT +09:00", "2024-01-13 03:00"),
+        ("13 Jan 2024 3PM UTC+9", "2024-01-13 06:00"),
+        ("13/01/2024 03:04 p. m.", "2024-01-13 15:04"),
+        ("1/13/2024 3:04p", "2024-01-13 15:04"),
         ("2024-07-13 12:00:00 CET", "2024-07-13 11:00"),
         ("2024-01-13 12:00:00 UTC", "2024-01-13 12:00"),
         ("2024-01-13T12:00:00.5Z", "2024-01-13 12:00:00.5"),
@@ -54,7 +59,7 @@ def test_years_and_zones(save, cell, expected):
     )
 
 
-@pytest.mark.parametrize("zone", ["IST", "AEST"])
+@pytest.mark.parametrize("zone", ["IST", "AEST", "pm IST", "p.m. CST"])
 def test_an_unclear_zone_is_named(save, zone):
     path = save([f"2024-01-13 12:00 {zone}"] * 2)
     with pytest.raises(InputError, match=f"zone: '.*{zone}' on line 2.*AS_TEXT"):
@@ -78,6 +83,15 @@ def test_many_dates_with_gaps(save, form):
 def test_a_gap_among_dates_is_missing(save, gap):
     dates = read_table(save(["31.01.2024", "01.02.2024", gap])).rows["x"]
     assert dates.isna().tolist() == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    "cell", ["2024-01-13 99:00", "2024-W99", "2024/01/13 9:00-17:00"]
+)
+def test_an_impossible_time_is_reported(save, cell):
+    table = read_table(save(["2024-01-01", "2024-01-02", cell]))
+    assert table.rows["x"].isna().tolist() == [False, False, True]
+    assert f"'{cell}' on line 4" in table.notes[-1]
 
 
 def test_one_cell_far_down_settles_the_order(save):

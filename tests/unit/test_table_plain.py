@@ -68,10 +68,20 @@ def test_a_decimal_comma_elsewhere_casts_doubt_on_a_point(save):
         read_table(save("x,price,shop,y", '1.234,"2,5 €",a,0'))
 
 
-def test_a_row_of_gaps_is_no_empty_row(save):
-    path = save("a,b,c", "1,2,3", "NA,NA,NA", ",,", "4,5,6")
-    assert read_table(path).rows.index.tolist() == [2, 3, 5]
-    assert read_as_written(path).index.tolist() == [2, 3, 5]
+@pytest.mark.parametrize("row", ["NA,NA,NA,NA", ",,NA,?", "c9,,NA,NA"])
+@pytest.mark.parametrize("n", [2, 200])
+def test_a_row_of_gaps_is_neither_empty_nor_a_footnote(save, row, n):
+    path = save("id,note,a,b", *(f"c{k},x,{k},1" for k in range(n)), ",,,", row)
+    lines = [*range(2, n + 2), n + 3]
+    assert read_table(path).rows.index.tolist() == lines
+    assert read_as_written(path).index.tolist() == lines
+
+
+@pytest.mark.parametrize("first", [10**17, 1000])
+def test_one_odd_key_does_not_make_numbers_of_the_rest(save, first):
+    keys = [f"{first + k:05}" for k in range(500)]
+    table = read_table(save("key,y", "-1,0", *(f"{key},0" for key in keys)))
+    assert table.rows["key"].tolist() == ["-1", *keys]
 
 
 def test_a_repeated_header_of_years_is_skipped(save):
