@@ -12,13 +12,13 @@ from scipy.sparse.csgraph import connected_components
 from .._types import Booleans, Integers
 from ._names import is_named_as_key, is_named_as_kind
 from ._time import is_counter, is_whole
+from ._traits import fixed_traits, measured_traits
 
 MIN_GROUPS = 60  # more than the states of a country, which new rows will share
 MIN_KEY_VALUES = 20  # in a column that cannot be such a list
 LARGEST_GROUP = 0.05  # of the rows; a commoner value, such as zero, names nobody
 LARGEST_NAMED_GROUP = 0.25  # a fold's worth
 NEIGHBOURS = 5  # values on each side
-MAX_POSITIVES, MAX_COLUMNS = 700, 30  # that are compared pair by pair
 
 
 def find_groups(
@@ -32,7 +32,7 @@ def find_groups(
         n for n in positives if _is_key(X[n]) and X[n].nunique() < 0.9 * X[n].count()
     ]
     keys = [[name] for name in dict.fromkeys(named + repeating)]
-    if fixed := _fixed_together(positives[repeating], rng):
+    if fixed := fixed_traits(positives[repeating], rng):
         keys.append(fixed)
     strengths = [max(_gathering(X[key], y), float(key[0] in named)) for key in keys]
     groups = np.arange(len(y))
@@ -44,7 +44,12 @@ def find_groups(
         coarser = joined.max() < 0.9 * groups.max() or not columns
         if coarser and np.bincount(joined).max() <= LARGEST_NAMED_GROUP * len(y):
             groups, columns = joined, columns + keys[k]
-    return (groups, list(dict.fromkeys(columns))) if columns else (None, [])
+    if columns:
+        return groups, list(dict.fromkeys(columns))
+    columns, clumps = measured_traits(X[list(positives)], y)
+    if columns and _gathering(key := pd.DataFrame(clumps, dtype="category"), y) > 0:
+        return _join(groups, _number_rows(key)), columns
+    return None, []
 
 
 def find_identifiers(X: pd.DataFrame, keys: list[str]) -> list[str]:
@@ -117,35 +122,6 @@ def _nearby_rate(rows: Integers, positives: np.ndarray) -> np.ndarray:
     rates = np.convolve(positives, window) / np.convolve(rows, window)
     below, above = rates[: len(rows) - 1], rates[NEIGHBOURS:]
     return np.maximum(np.append(rates[0], below), np.append(above, rates[-1]))
-
-
-def _fixed_together(positives: pd.DataFrame, rng: np.random.Generator) -> list[str]:
-    """Find coarse columns, such as age and tenure, that together mark a customer.
-
-    Two positives then agree on all of them far more often than chance allows.
-    """
-    sample = positives.iloc[rng.permutation(len(positives))[:MAX_POSITIVES]]
-    names = sample.nunique().nlargest(MAX_COLUMNS).index
-    if len(names) < 2:
-        return []
-    a, b = np.triu_indices(len(sample), 1)
-    codes = np.array([pd.factorize(sample[name])[0] for name in names], np.int16)
-    agree = (codes[:, a] == codes[:, b]).astype(np.float32)
-    chance = agree.mean(axis=1).clip(1 / len(a))
-
-    def surprise(seen: np.ndarray, expected: np.ndarray) -> np.ndarray:
-        return np.minimum(seen, len(sample)) * np.log(seen.clip(1) / (expected + 1))
-
-    both = np.triu(surprise(agree @ agree.T, len(a) * np.outer(chance, chance)), 1)
-    chosen, best = list(np.unravel_index(both.argmax(), both.shape)), both.max()
-    while best > 0:
-        alike = agree[:, agree[chosen].all(axis=0)]
-        wider = surprise(alike.sum(axis=1), len(a) * chance[chosen].prod() * chance)
-        wider[chosen] = -np.inf
-        if wider.max() <= 1.1 * best:
-            break
-        chosen, best = [*chosen, wider.argmax()], wider.max()
-    return list(names[sorted(chosen)]) if best > len(sample) / 4 else []
 
 
 def _join(groups: Integers, codes: Integers) -> Integers:

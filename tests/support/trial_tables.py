@@ -105,6 +105,14 @@ def coarse_traits(rng, n):
     return fixed_traits(rng, n, coarse=True)
 
 
+def measured_traits(rng, n):
+    rows, customer = customers(rng, n)
+    for name in "height", "weight", "pressure", "pulse":
+        own = rng.normal(100, 15, n // 10)
+        rows[name] = (own[customer] + rng.normal(0, 0.7, n)).round(2)
+    return rows
+
+
 def past_waves(rng, n):
     date = dates(rng, n)
     day = (date - date.min()).days
@@ -121,6 +129,11 @@ def faded_signal(rng, n):
 def faded_by_year(rng, n):
     rows = faded_signal(rng, n)
     return rows.assign(Year=rows.pop("date").dt.year)
+
+
+def faded_by_week(rng, n):
+    rows = faded_signal(rng, n)
+    return rows.assign(period=rows.pop("date").dt.strftime("%G-W%V"))
 
 
 def pasted_positives(rng, n):
@@ -248,9 +261,11 @@ TRIALS = {
     "customers, with a numeric key": Trial("trap", numeric_key, 4000, "acct"),
     "customers, with no key": Trial("trap", fixed_traits, 4000, "income"),
     "customers, with coarse traits": Trial("trap", coarse_traits, 4000, "age"),
+    "customers, measured anew": Trial("trap", measured_traits, 4000, "height"),
     "two past waves": Trial("trap", past_waves, 5000, "date"),
     "a faded signal, with dates": Trial("trap", faded_signal, 5000, "date"),
     "a faded signal, with years": Trial("trap", faded_by_year, 5000, "Year"),
+    "a faded signal, with weeks": Trial("trap", faded_by_week, 5000, "period"),
     "positives pasted at the end": Trial("trap", pasted_positives, 4000, "entry"),
     "a failed join": Trial("trap", failed_join, 4000, "balance"),
     "five leaking flags": Trial("trap", five_flags, 4000, "flag4"),

@@ -197,6 +197,33 @@ def test_customers_are_recognised_and_can_be_overruled(table):
     assert lock_test_set(make_problem(rows, Settings("y", 1, group=False))).keys == []
 
 
+def test_customers_who_are_measured_anew_stay_on_one_side():
+    draw = TRIALS["customers, measured anew"].draw
+    rows = draw(np.random.default_rng(0), 4000).drop(columns="p")
+    customer = np.random.default_rng(0).permutation(4000) // 10  # its first draw
+    split = lock_test_set(make_problem(rows, Settings("y", 1)), rng=0)
+    seen_before = np.isin(customer[split.test], customer[split.train])
+    assert set(split.keys) == {"height", "weight", "pressure", "pulse"}
+    assert seen_before.mean() < 0.02  # a random split would give nearly 1
+
+
+@pytest.mark.parametrize("error", [0, 0.03, 0.3])
+def test_measurements_that_follow_each_other_are_no_group(error):
+    noise = np.random.default_rng(0).normal(0, error, (3, len(ROWS)))
+    rows = ROWS.assign(**{f"twin{k}": ROWS.signal + noise[k] for k in range(3)})
+    assert lock_test_set(pose(rows), rng=0).groups is None
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_columns_that_are_worked_out_from_each_other_are_no_group(seed):
+    rng = np.random.default_rng(seed)
+    price = np.exp(rng.normal(size=3000))
+    total = price * rng.integers(1, 6, 3000)
+    y = rng.random(3000) < 1 / (1 + 150 / price**3)
+    rows = pd.DataFrame({"price": price, "tax": price / 5, "total": total, "y": y})
+    assert lock_test_set(make_problem(rows, Settings("y", True)), rng=0).groups is None
+
+
 @pytest.mark.parametrize(
     "measure",
     [
