@@ -23,7 +23,10 @@ _TOTAL = re.compile(
 
 @dataclass
 class Sheet:
-    """A table's cells, and what was learnt while taking them out of their source."""
+    """A table's cells, and what was learnt while taking them out of their source.
+
+    `find_header` adds the columns' `names`, and a `sample` of the rows below them.
+    """
 
     origin: str
     cells: Any = None
@@ -76,10 +79,9 @@ class Sheet:
 
     def _skip(self, rows: dict[int, Any], what: str) -> None:
         for line in [*rows][:1]:
-            first = (
-                f"line {line}: {quote([' '.join(filter(None, _texts(rows[line])))])}"
-            )
-            self.notes.append(f"Skipped {len(rows)} line(s) {what}, from {first}.")
+            shown = quote([" ".join(filter(None, _texts(rows[line])))])
+            where = f"{what}, from line {line}"
+            self.notes.append(f"Skipped {len(rows)} line(s) {where}: {shown}.")
 
 
 def check_size(rows: int = 0, columns: int = 0, **others: float) -> None:

@@ -88,9 +88,8 @@ def _bare_numbers(texts: pa.Array, marks: list[str]) -> np.ndarray:
     with suppress(pa.ArrowInvalid):
         return np.asarray(texts.cast(pa.float64()))
     texts = pc.if_else(pc.match_substring_regex(texts, _BARE), texts, None)
-    return np.asarray(
-        pc.replace_substring(pc.ascii_trim(texts, " "), ",", "").cast(pa.float64())
-    )
+    ungrouped = pc.replace_substring(pc.ascii_trim(texts, " "), ",", "")
+    return np.asarray(ungrouped.cast(pa.float64()))
 
 
 def _read_number(text: str) -> tuple[float, float, str]:
