@@ -3,11 +3,10 @@
 Threads inside one small job mostly wait for each other, above all on a busy machine.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from operator import length_hint
 from threading import Lock
 from typing import TypeVar
 
@@ -45,13 +44,12 @@ def one_blas_thread() -> Iterator[None]:
 
 
 def in_threads(
-    work: Callable[[Job], Result], jobs: Iterable[Job], label: str
+    work: Callable[[Job], Result], jobs: Collection[Job], label: str
 ) -> list[Result]:
     """Return the results in order, with a progress bar if they take a while."""
     with ThreadPoolExecutor(min(cpu_count(), MAX_THREADS)) as pool:
         results = pool.map(work, jobs)
-        n_jobs = length_hint(jobs) or None
-        return list(tqdm(results, label, n_jobs, leave=False, delay=1))
+        return list(tqdm(results, label, len(jobs), leave=False, delay=1))
 
 
 def in_parallel(
