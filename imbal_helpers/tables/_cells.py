@@ -20,8 +20,9 @@ def sample(cells: pd.Series) -> list[str]:
     """Take cells from all over the column, and rare ones too if a few prevail."""
 
     def spread(values: Any) -> list[Any]:
-        steps = np.linspace(0, len(values) - 1, min(len(values), 100), dtype=int)
-        return values[steps].tolist()
+        # At random, as even steps could follow a pattern of the rows.
+        rng, n = np.random.default_rng(0), len(values)
+        return values[np.sort(rng.choice(n, min(n, 100), replace=False))].tolist()
 
     if cells.dtype == object:  # a stored number shows no decimal mark
         cells = cells.map(lambda c: f"{c:.0f}" if type(c) is float else str(c))

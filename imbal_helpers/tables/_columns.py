@@ -61,7 +61,7 @@ class Column:
         # A time of day starts again each midnight, so it cannot put rows in order.
         unfit = number.unit == numbers.CLOCK_UNIT if self.is_time else self._are_keys()
         guesses = [Spelling("date"), *([] if unfit else [number]), Spelling("category")]
-        are_bare = all(re.fullmatch(r"-?\d*[.,]?\d*", text) for text in self.sample)
+        are_bare = numbers.are_bare(self.sample, ".,")
         return guesses[1:] if are_bare and not self.is_time else guesses
 
     def _are_keys(self) -> bool:

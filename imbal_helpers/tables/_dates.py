@@ -16,8 +16,10 @@ from ._numbers import hours
 from ._spelling import CONVENTIONS
 
 ORDERS = CONVENTIONS["date"]
+ISO = "[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9]{2}:[0-9:.]+(Z|[-+](0|1[0-4])[0-9:]*)?)?"
 _BATCH = 500_000  # texts at a time, to save memory
 _FIRST_YEAR = 1940  # two digits stand for this year or one of the next 99
+_MONTHS = {"H": 6, "Q": 3, "M": 1}  # in a half, a quarter and a month
 # Hours east of UTC. Names with several meanings, such as CST and IST, are left out.
 _ZONES = {"UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2, "JST": 9}
 _ZONES |= {"KST": 9, "EST": -5, "EDT": -4, "PST": -8, "PDT": -7}
@@ -26,25 +28,22 @@ _TIME = (
     rf"[T, ]*(?P<clock>\d\d?[:時][\d:.,]*\d{_HALF}?|\b\d\d?(?i: ?[AP]M\b))分?"
     r" ?(?P<zone>(?:[A-Z]{3,5}\b|Z|Uhr)?(?: ?[-+][\d:]+)?)(?: \(.*\))?"
 )
-_YEAR, _MONTH = r"(?:19|20)\d\d", "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-_THREE_PARTS = r"(\d{1,4})(?:[-/]|\. ?)(\d\d?)(?:[-/]|\. ?)(\d{1,4})([ T].*|)"
-# The year must be there, or the parser would take it from today's date.
-_IN_WORDS, _IN_DIGITS = rf"(?=.*{_MONTH}).*(?<!\d){_YEAR}\b.*", "(?:0?[1-9]|1[0-2])"
-_CLEAR = f"{_IN_WORDS}|{_YEAR}[-/]{_IN_DIGITS}|{_IN_DIGITS}[-/]{_YEAR}"
+_YEAR, _MONTH = r"((?:19|20)\d\d)", "(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
+_THREE_PARTS = r"(\d{1,4})(?:[-/]|\. ?)(\d\d?)(?:[-/]|\. ?)(\d{1,4})"
 _REWRITES: dict[str, Any] = {
     r" ?\([月火水木金土日]\)|月$|日": "",
     r"[年月]": "-",
-    rf"^(\d\d?[- ]{_MONTH}\w*[- ])(\d\d)$": lambda m: m[1] + _full_year(m[2]),
-    r"(?i)FY ?(\d\d)(?!\d)": lambda m: "FY" + _full_year(m[1]),
-    rf"(?i)^([HQW]\d\d?)[-/ ]?((?:FY ?)?{_YEAR})$": r"\2\1",
-    rf"(?i)^(?:FY ?)?({_YEAR})[-/ ]?([HQMW])(\d\d?)$": lambda m: _start(*m.groups()),
-    rf"(?i)^FY ?({_YEAR})(?:[-/]\d+)?$": r"\1-1",
+    rf"(^\d\d?[- ]{_MONTH}\w*[- ]|FY ?)(\d\d)\b": lambda m: m[1] + _full_year(m[2]),
+    rf"^FY ?{_YEAR}([-/]\d+)?$": r"\1-1",
+    rf"^([HQW]\d\d?|\d\d?(?=[-/]))[-/ ]?(?:FY ?)?{_YEAR}$": r"\2-\1",
+    rf"^(?:FY ?)?{_YEAR}[-/ ]?([HQMW])(\d\d?)$": lambda m: _start(*m.groups()),
+    rf"^{_YEAR}[-/](\d\d?)$": r"\1-\2-1",
 }
 # These look like numbers, and are tried only on a column that is said to be a time.
 _REWRITES_OF_NUMBERS = {
-    rf"^({_YEAR})([01]\d)([0-3]\d)(\.0)?$": r"\1-\2-\3",
-    rf"^(\d\d?)(\d\d)({_YEAR})(\.0)?$": r"\1/\2/\3",
-    rf"^(\d\d?)\.({_YEAR})$": r"\1/\2",
+    rf"^{_YEAR}([01]\d)([0-3]\d)(\.0)?$": r"\1-\2-\3",
+    rf"^(\d\d?)(\d\d){_YEAR}(\.0)?$": r"\1/\2/\3",
+    rf"^(\d\d?)\.{_YEAR}$": r"\2-\1-1",
 }
 
 
@@ -54,17 +53,16 @@ def read(texts: list[str] | pd.Series, as_digits: bool) -> tuple[np.ndarray, set
     Taken apart, the days and the times of day repeat, so each is read only once.
     """
     whole = pa.array(texts, pa.string())
-    codes, days = pd.factorize(
-        pc.replace_substring_regex(whole, _TIME, " ").to_pandas()
-    )
+    timeless = pc.replace_substring_regex(whole, _TIME, " ")
+    codes, days = pd.factorize(timeless.to_pandas())
     for old, new in (_REWRITES | (_REWRITES_OF_NUMBERS if as_digits else {})).items():
-        days = [re.sub(old, new, day.strip()) for day in days]
+        days = [re.sub(old, new, day.strip(), flags=re.IGNORECASE) for day in days]
     spelled = [_year_first(day, order) for day in days for order in ORDERS]
     dates = _parse(spelled, "mixed").reshape(-1, len(ORDERS))[codes]
     clocks, zones = pc.extract_regex(whole, _TIME).flatten()
     clock, east = _each(clocks, hours), _each(zones, _hours_east)
-    hours_in_utc = np.where((clock <= 24) & (abs(east) <= 14), clock - east, np.nan)
-    dates += (hours_in_utc * 3.6e9).round().astype("timedelta64[us]")[:, None]
+    in_utc = np.where((clock <= 24) & (abs(east) <= 14), clock - east, np.nan)
+    dates += (in_utc * 3.6e9).round().astype("timedelta64[us]")[:, None]
     fits = pd.notna(dates).sum(axis=0)
     return dates, {*compress(ORDERS, fits == fits.max())} if np.ptp(fits) else set()
 
@@ -79,8 +77,7 @@ def plain(cells: pd.Series, orders: list[str]) -> np.ndarray:
         starts = range(0, len(cells), _BATCH)
         return np.concatenate([plain(cells[i : i + _BATCH], orders) for i in starts])
     texts = as_strings(cells).fillna("")
-    is_iso = texts.str.match("[0-9]{4}-[0-9]{2}-[0-9]{2}")
-    dates = _parse(texts.where(is_iso), "ISO8601")
+    dates = _parse(texts.where(texts.str.fullmatch(ISO)), "ISO8601")
     left = np.isnat(dates) & ~have_unclear_zone(texts)
     readings = read(texts[left], as_digits=False)[0][:, np.isin(ORDERS, orders)]
     is_agreed = (readings == readings[:, :1]).all(axis=1)
@@ -90,8 +87,7 @@ def plain(cells: pd.Series, orders: list[str]) -> np.ndarray:
 
 def have_unclear_zone(texts: pd.Series) -> np.ndarray:
     is_named = texts.str.contains("(?::[0-9.]+|[0-9] ?[AaPp][. ]*[Mm][.]?) ?[A-Z]{3,5}")
-    is_known = texts.str.contains(f"[^A-Z](?:{'|'.join(_ZONES)})(?:[^A-Z]|$)")
-    return (is_named & ~is_known).to_numpy()
+    return (is_named & ~texts.str.contains(f"[^A-Z](?:{'|'.join(_ZONES)})")).to_numpy()
 
 
 def _parse(cells: Any, form: str) -> np.ndarray:
@@ -111,14 +107,11 @@ def _hours_east(zone: str) -> float:
     return _ZONES.get(zone, 0)
 
 
-def _start(year: str, unit: str, number: str) -> str:
+def _start(year: str, unit: str, n: str) -> str:
     """Return the start of a year's half, quarter, month or ISO week."""
-    if unit in "Ww":
-        monday = datetime.date.fromisocalendar(int(year), 1, 1)
-        weeks = datetime.timedelta(weeks=int(number) - 1)
-        return str(monday + weeks) if int(number) <= 53 else ""
-    months = {"H": 6, "Q": 3, "M": 1}[unit.upper()]
-    return f"{year}-{months * (int(number) - 1) + 1}"
+    if months := _MONTHS.get(unit.upper()):
+        return f"{year}-{months * (int(n) - 1) + 1}"
+    return str(_parse([f"{year} {n} 1"], "%G %V %u")[0])[:10]
 
 
 def _full_year(year: str) -> str:
@@ -127,11 +120,11 @@ def _full_year(year: str) -> str:
 
 
 def _year_first(text: str, order: str) -> str:
-    """Spell a date so that no parser can swap its parts; "" if it is not a date."""
+    """Spell a date so that no parser can swap its parts or guess its year, or ""."""
     if not (match := re.fullmatch(_THREE_PARTS, text)):
-        return text if re.fullmatch(_CLEAR, text) else ""
-    *parts, rest = match.groups()
+        return text if re.match(rf"(?i)(?=.*{_MONTH}).*(?<!\d){_YEAR}\b", text) else ""
+    parts = match.groups()
     part = dict(zip("ymd" if len(parts[0]) == 4 else order, parts, strict=True))
     year, month, day = _full_year(part["y"]), int(part["m"]), int(part["d"])
     is_date = len(year) == 4 and 1 <= month <= 12 and 1 <= day <= 31
-    return f"{year}-{month:02}-{day:02}{rest}" if is_date else ""
+    return f"{year}-{month:02}-{day:02}" if is_date else ""

@@ -84,10 +84,10 @@ def _read_file(file: Any, wanted: Wanted) -> Sheet:
     chosen = _choose_sheet(book, wanted.column, wanted.sheet)
     grid = chosen.to_python(skip_empty_area=False)
     sheet = Sheet(f"sheet '{chosen.name}'")
-    header = sheet.find_header(enumerate(grid, start=1), wanted.column)
+    sheet.find_header(enumerate(grid, start=1), wanted.column)
     lines = pd.RangeIndex(1, len(grid) + 1, name="line")
-    rows = pd.DataFrame(grid, lines, dtype=object).iloc[header:]
-    return sheet.keep_table(rows.mask(rows == ""), np.full(len(rows), len(grid[0])))
+    rows = pd.DataFrame(grid, lines, dtype=object).iloc[sheet.header :]
+    return sheet.with_table(rows.mask(rows == ""), np.full(len(rows), len(grid[0])))
 
 
 def _choose_sheet(book: CalamineWorkbook, expected: Any, name: str | None) -> Any:

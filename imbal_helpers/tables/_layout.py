@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice, repeat
 from typing import Any, Self
 
@@ -14,7 +14,7 @@ from ._cells import as_strings, as_text
 
 LIMITS = {"rows": 20e6, "columns": 2000, "cells": 300e6, "MB": 6000, "MB of xlsx": 600}
 SEARCHED = 100  # the header lies among so many filled rows
-_FIGURE = re.compile(r"\W{0,2}\d")
+_FIGURE = re.compile(r"\W{0,2}\d(?!\d* rows)")  # not a database's "(150 rows)"
 _TOTAL = re.compile(
     r"((grand|sub) ?)?(totals?|totale|totaal|sum|summe|somme|gesamt\w*|average|mean)"
     r"( ?[:(].*| g[eé]n[eé]ral)?|[合総小]計|合计|总计|합계|итого"
@@ -23,18 +23,19 @@ _TOTAL = re.compile(
 
 @dataclass
 class Sheet:
-    """A table's cells, and what was learnt while taking them out of their source.
-
-    `find_header` adds the columns' `names`, and a `sample` of the rows below them.
-    """
+    """A table's cells, and what was learnt while taking them out of their source."""
 
     origin: str
     cells: Any = None
     separator: str | None = None
     conventions: set[str] = field(default_factory=set)  # what it points to as a whole
     notes: list[str] = field(default_factory=list)
+    header: int = 0  # its last line
+    names: list[str] = field(default_factory=list)
+    sample: list[list[str]] = field(default_factory=list)  # the first rows
+    foot: dict[int, Any] = field(default_factory=dict)  # cut off in advance
 
-    def find_header(self, rows: Iterable[tuple[int, Any]], expected: str | None) -> int:
+    def find_header(self, rows: Iterable[tuple[int, Any]], expected: Any) -> None:
         """Of the numbered `rows` that span the table, take the one with most words."""
         texts = ((line, _texts(row)) for line, row in rows)
         if not (top := dict(islice((t for t in texts if any(t[1])), SEARCHED))):
@@ -45,6 +46,7 @@ class Sheet:
         named = [line for line in wide if holds_name(top[line], expected)]
         start = max(named or wide, key=lambda line: len(_words(top[line])))
         width = max(j + 1 for j, name in enumerate(top[start]) if name)
+        self.header = start
         self.names = header = top[start][:width]
         below = [top[k] for k in top if k > start and top[k][:width] != header]
         is_data = _words(header) <= {*chain(*below)}
@@ -56,32 +58,31 @@ class Sheet:
         if not below:
             raise InputError(f"There are no rows below the header {quote(header)}.")
         self.sample = below[: _find_end(below, width)]
-        self._skip({k: top[k] for k in top if k < start}, "above the header")
-        return start
+        above = {k: top[k] for k in top if k < start}
+        self.notes += _skipped(above, "above the header")
 
-    def keep_table(self, rows: pd.DataFrame, widths: np.ndarray) -> Self:
-        """Keep the table's own `rows`; `widths` are their numbers of cells."""
+    def find_foot(self, rows: dict[int, Any]) -> dict[int, Any]:
+        """Return the totals and footnotes among the numbered last `rows`."""
+        filled = [item for item in rows.items() if any(map(name_key, item[1]))]
+        return dict(filled[_find_end([row for _, row in filled], len(self.names)) :])
+
+    def with_table(self, rows: pd.DataFrame, widths: np.ndarray) -> Self:
+        """Add the table's own `rows`; `widths` are their numbers of cells."""
         is_repeat, width = _holding(rows, self.names), len(self.names)
         body = np.flatnonzero(~_holding(rows) & ~is_repeat)
-        last = [*_by_line(rows.iloc[body[-20_000 // width :]]).values()]
-        end = len(body) - len(last) + _find_end(last, width)
-        self._skip(_by_line(rows[is_repeat]), "that repeat the header")
-        self._skip(_by_line(rows.iloc[body[end:]]), "of totals or footnotes")
-        kept = body[:end]  # a slice, where it serves, saves a copy
+        foot = self.find_foot(_by_line(rows.iloc[body[-20_000 // width :]]))
+        kept = body[: len(body) - len(foot)]  # a slice, where it serves, saves a copy
         among = slice(kept[0], kept[-1] + 1) if np.ptp(kept) < len(kept) else kept
-        _check_widths(rows := rows.iloc[among], widths[among], width)
-        self.cells = rows.iloc[:, :width].infer_objects()
-        for j in range(width):
-            if not self.names[j] and _holding(rows[[j]]).all():
-                del self.cells[j]
-        self.cells.columns = [self.names[j] or f"column {j + 1}" for j in self.cells]
-        return self
-
-    def _skip(self, rows: dict[int, Any], what: str) -> None:
-        for line in [*rows][:1]:
-            shown = quote([" ".join(filter(None, _texts(rows[line])))])
-            where = f"{what}, from line {line}"
-            self.notes.append(f"Skipped {len(rows)} line(s) {where}: {shown}.")
+        _check_widths(cells := rows.iloc[among], widths[among], width)
+        names = {
+            j: name or f"column {j + 1}"
+            for j, name in enumerate(self.names)
+            if name or not _holding(cells[[j]]).all()
+        }
+        notes = _skipped(_by_line(rows[is_repeat]), "that repeat the header")
+        notes += _skipped(foot | self.foot, "of totals or footnotes")
+        cells = cells[[*names]].infer_objects().rename(columns=names)
+        return replace(self, cells=cells, notes=self.notes + notes)
 
 
 def check_size(rows: int = 0, columns: int = 0, **others: float) -> None:
@@ -97,6 +98,13 @@ def check_size(rows: int = 0, columns: int = 0, **others: float) -> None:
 
 def holds_name(row: Iterable[Any], name: str | None) -> bool:
     return name is not None and name_key(name) in map(name_key, row)
+
+
+def _skipped(rows: dict[int, Any], what: str) -> list[str]:
+    if not rows:
+        return []
+    shown = quote([" ".join(filter(None, _texts(rows[min(rows)])))])
+    return [f"Skipped {len(rows)} line(s) {what}, from line {min(rows)}: {shown}."]
 
 
 def _by_line(rows: pd.DataFrame) -> dict[int, Any]:

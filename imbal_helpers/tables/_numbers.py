@@ -10,20 +10,16 @@ from statistics import mode
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from ._cells import as_strings, stored
-from ._spelling import CONVENTIONS
+from ._cells import stored
 
-MARKS, CLOCK_UNIT = CONVENTIONS["number"], "hours"
+CLOCK_UNIT = "hours"
 TOO_LONG = 16  # digits, for a float
-_BARE = r"^ *-?(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?([eE][-+]?\d+)? *$"
-_PLAIN = re.compile(r"-?(?:\d+|\d*\.(?:\d{1,2}|\d{4,}))(?:e-?\d+)?")  # most cells
+_PLAIN = re.compile(r"-?(?:\d+|\d*\.(?:\d{1,2}|\d{4,}))")  # most cells
 _NUMBER = re.compile(
     r"(?P<sign>[-+△▲]?) ?"
     r"(?P<currency>[$€£¥₹₩\\]|[A-Z]{1,2}\$|USD|EUR|GBP|JPY|CHF|kr\.?|Rs\.?|) ?"
-    r"(?P<inner_sign>-?)(?P<digits>[.,]?\d(?:[\d.,'’ ]*\d)?\.?)(?P<power>[eE][-+]?\d+|)"
+    r"(?P<inner_sign>-?)(?P<digits>[.,]?\d(?:[\d.,'’ ]*\d)?\.?(?:[eE][-+]?\d+)?)"
     r"(?P<last_sign>-?) ?(?P<unit>(?:[^\W\d_]|[%°$€£¥])\D{0,11}[23]?|)"
 )
 _NO_CENTS = re.compile(r"(?<=\d[.,])--?(?!\d)")  # "12.-" is twelve, not minus twelve
@@ -31,21 +27,22 @@ _CLOCK = re.compile(
     r"(?i)(?:(-?\d+) days?[.,]? \+?)?(\d+)(?=[:時]| ?[AP]M)"
     r"(?:[:時]([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?)? ?(?:([AP])\.? ?M?\.?)?"
 )
-# Groups of three digits, or of two and then three as in India.
-_GROUPED = r"(?:\d*|[1-9]\d{0,2}(?:[T'’ ]\d{2,3})*[T'’ ]\d{3})(?:[D]\d*)?"
+# M is the decimal mark and T parts the thousands, or groups of two as in India.
+_BARE = "-?([0-9]+M?|[0-9]*M[0-9]+)([eE][-+]?[0-9]+)?"
+_GROUPED = "-?[1-9][0-9]{0,2}(T[0-9]{2,3})*T[0-9]{3}(M[0-9]*)?"
+_THOUSANDS = {".": "[,'’ ]", ",": "[.'’ ]"}
 _WITH_MARK = {
-    mark: re.compile(_GROUPED.replace("D", mark).replace("T", thousands))
-    for mark, thousands in (".,", ",.")
+    mark: f"{_BARE}|{_GROUPED}".replace("M", f"[{mark}]").replace("T", thousands)
+    for mark, thousands in _THOUSANDS.items()
 }
 
 
 def read(texts: list[str], unit: str) -> tuple[np.ndarray, set[str]]:
     """Return the values under each mark, and each mark that alone reads some text."""
-    found = map(_read_number, texts)
-    values = np.array([both if u in ("", unit) else (nan, nan) for *both, u in found])
-    fits = np.isfinite(values := values.reshape(-1, len(MARKS)))
+    found = (both if u in ("", unit) else (nan, nan) for *both, u in map(_parse, texts))
+    fits = np.isfinite(values := np.fromiter(found, (float, 2)))
     shown = fits[fits.sum(axis=1) == 1].any(axis=0)
-    return np.where(fits, values, nan), {*compress(MARKS, shown)}
+    return np.where(fits, values, nan), {*compress(".,", shown)}
 
 
 def plain(cells: pd.Series, marks: list[str]) -> np.ndarray:
@@ -53,18 +50,26 @@ def plain(cells: pd.Series, marks: list[str]) -> np.ndarray:
     if cells.dtype.name in ("object", "category"):
         cells = stored(cells, Real | Decimal)
     elif cells.dtype.kind not in "iuf":
-        chunks = pa.chunked_array(as_strings(cells)).chunks
-        return np.concatenate([_bare_numbers(chunk, marks) for chunk in chunks])
+        cells = _read_bare(cells.astype("str"), marks)
     return cells.to_numpy(float, na_value=nan).copy()
 
 
 def usual_unit(texts: list[str]) -> str:
-    return mode([unit for *_, unit in map(_read_number, texts)] or [""])
+    return mode([unit for *_, unit in map(_parse, texts)] or [""])
+
+
+def are_bare(texts: list[str], marks: str) -> bool:
+    """Say if the `texts` have no unit and no thousands separator."""
+    return all(map(re.compile(_BARE.replace("M", f"[{marks}]")).fullmatch, texts))
 
 
 def key_length(texts: list[str]) -> int:
-    """Return how many digits nine in ten `texts` have, if they may be keys, or 0."""
-    lengths = [min(len(text), TOO_LONG) if text.isdigit() else 0 for text in texts]
+    """Return how many digits the `texts` have, if they may be keys, or else 0."""
+    lengths = [len(text) for text in texts if text.isdigit()]
+    if len(lengths) <= 0.9 * len(texts):
+        return 0
+    if sum(length >= TOO_LONG for length in lengths) > 0.1 * len(texts):
+        return TOO_LONG
     usual = mode(lengths)
     return usual if usual > 2 and lengths.count(usual) > 0.9 * len(texts) else 0
 
@@ -79,20 +84,7 @@ def hours(text: str) -> float:
     return 24 * days + hour + minutes / 60 + seconds / 3600
 
 
-def _bare_numbers(texts: pa.Array, marks: list[str]) -> np.ndarray:
-    *layout, data = texts.buffers()
-    if marks != ["."] and data:  # swap the marks or, if either is possible, spoil both
-        swap = bytes.maketrans(b".,", b",." if marks == [","] else b"??")
-        parts = [*layout, pa.py_buffer(data.to_pybytes().translate(swap))]
-        texts = pa.Array.from_buffers(texts.type, len(texts), parts, -1, texts.offset)
-    with suppress(pa.ArrowInvalid):
-        return np.asarray(texts.cast(pa.float64()))
-    texts = pc.if_else(pc.match_substring_regex(texts, _BARE), texts, None)
-    ungrouped = pc.replace_substring(pc.ascii_trim(texts, " "), ",", "")
-    return np.asarray(ungrouped.cast(pa.float64()))
-
-
-def _read_number(text: str) -> tuple[float, float, str]:
+def _parse(text: str) -> tuple[float, float, str]:
     """Return the value with a decimal point, with a decimal comma, and the unit."""
     if _PLAIN.fullmatch(text):
         return float(text), nan if "." in text else float(text), ""
@@ -104,13 +96,22 @@ def _read_number(text: str) -> tuple[float, float, str]:
         return nan, nan, ""
     signs = parts["sign"].strip("+") + parts["inner_sign"] + parts["last_sign"]
     scale = (-1 if signs else 1) * (100 if parts["unit"] == "%" else 1)
-    point, comma = (_value(parts["digits"], parts["power"], mark) for mark in MARKS)
-    return point / scale, comma / scale, (parts["currency"] + parts["unit"]).casefold()
+    point, comma = (_value(parts["digits"], mark) / scale for mark in ".,")
+    return point, comma, (parts["currency"] + parts["unit"]).casefold()
 
 
-def _value(digits: str, power: str, mark: str) -> float:
-    # Nobody groups thousands before an exponent.
-    is_grouped = mark not in digits and not digits.isdigit()
-    if not _WITH_MARK[mark].fullmatch(digits) or power and is_grouped:
+def _read_bare(texts: pd.Series, marks: list[str]) -> pd.Series:
+    if marks == [","]:
+        texts = texts.str.replace(".", "'").str.replace(",", ".")
+    elif marks != ["."]:  # while either is possible, only whole numbers are plain
+        texts = texts.mask(texts.str.contains("[.,]"))
+    with suppress(ValueError):  # the usual case, and four times as fast
+        return texts.mask(texts == "").astype("float64[pyarrow]")
+    bare = texts.where(texts.str.fullmatch(_WITH_MARK["."]))
+    return bare.str.replace(_THOUSANDS["."], "", regex=True).astype("float64[pyarrow]")
+
+
+def _value(digits: str, mark: str) -> float:
+    if not re.fullmatch(_WITH_MARK[mark], digits):
         return nan
-    return float(re.sub(rf"[^\d{mark}]", "", digits).replace(",", ".") + power)
+    return float(re.sub(_THOUSANDS[mark], "", digits).replace(",", "."))

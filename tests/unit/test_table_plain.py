@@ -88,3 +88,45 @@ def test_a_repeated_header_of_years_is_skipped(save):
     header = "shop,2023,2024,y"
     table = read_table(save(header, "a,1.5,2,no", header, "b,3,4,yes"), target="y")
     assert table.rows["2023"].tolist() == [1.5, 3]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        [*range(40), *range(10**17, 10**17 + 200)],
+        [10 ** (14 + 3 * (k % 2)) + k for k in range(200)],
+    ],
+    ids=["long only further down", "of two lengths"],
+)
+def test_long_keys_keep_every_digit(save, keys):
+    table = read_table(save("key,x,y", *(f"{key},1.5,0" for key in keys)))
+    assert table.rows["key"].tolist() == [str(key) for key in keys]
+
+
+def test_a_number_too_large_is_quoted_as_written(save):
+    table = read_table(save("x,y", *(f"{k}.5,a" for k in range(200)), "1e400,a"))
+    assert "'1e400' on line 202" in table.notes[-1]
+
+
+@pytest.mark.parametrize("foot", ["Total,9,9", "(300 rows affected)", '"Source: a, b"'])
+@pytest.mark.parametrize("n", [3, 20_000])
+def test_the_foot_is_skipped_once_with_its_line(save, foot, n):
+    table = read_table(save("n,x,y", *(f"{k},1.5,0" for k in range(n)), "", foot, ""))
+    assert table.rows["n"].tolist() == list(range(n))
+    (note,) = table.notes[1:]
+    assert note.startswith(
+        f"Skipped 1 line(s) of totals or footnotes, from line {n + 3}"
+    )
+
+
+def test_the_last_line_of_a_cell_is_no_footnote(save):
+    cells = read_as_written(save("n,y,note", "1,a,fine", '2,b,"Dear all', 'Thank you"'))
+    assert cells["note"].tolist() == ["fine", "Dear all\nThank you"]
+
+
+@pytest.mark.parametrize("zone", ["Z", "+09:00", "-0330"])
+def test_zoned_times_are_converted_while_the_file_is_split(save, zone):
+    cells = [f"2024-01-13T12:00:{k:02}.25{zone}" for k in range(50)]
+    table = read_table(save("at,y", *(f"{cell},a" for cell in cells)))
+    expected = pd.to_datetime(cells, utc=True).tz_localize(None)
+    assert table.rows["at"].tolist() == expected.tolist()
