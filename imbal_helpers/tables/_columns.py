@@ -89,7 +89,7 @@ class Column:
         elif cells.dtype == float and not np.isinf(cells.to_numpy()).any():
             return cells
         else:
-            values = numbers.plain(cells, self.possible)
+            values = numbers.plain(cells, self.possible, self.spelling.unit)
         rest = ~np.isfinite(values) & cells.notna().to_numpy()
         are_values = not rest.any() or self._fill(values, rest, cells[rest])
         return values if are_values else None

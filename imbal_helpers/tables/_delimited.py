@@ -15,7 +15,7 @@ from . import _numbers as numbers
 from ._cells import BLANKS
 from ._layout import Sheet, check_size
 from ._rows import mend, split
-from ._spelling import Wanted
+from ._spelling import CONVENTIONS, Wanted
 from ._text import BLOCK, TextFile
 
 _TEXT = pa.large_string()
@@ -79,7 +79,7 @@ def _plain_columns(sheet: Sheet, wanted: Wanted, types: dict) -> ConvertOptions:
     samples = zip_longest(*sheet.sample[:30], fillvalue="")
     for j, name, sample in zip(types, sheet.names, samples, strict=False):
         known, cells = wanted.spelling(name), [c for c in sample if c not in gaps]
-        if not cells or known and known.kind not in ("number", "date"):
+        if not cells or known and (known.unit or known.kind not in CONVENTIONS):
             continue
         if all(re.fullmatch(dates.ISO, cell) for cell in cells):
             has_zone = re.search("[-+Z]", cells[0][10:])

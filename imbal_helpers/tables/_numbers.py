@@ -39,18 +39,18 @@ _WITH_MARK = {
 
 def read(texts: list[str], unit: str) -> tuple[np.ndarray, set[str]]:
     """Return the values under each mark, and each mark that alone reads some text."""
-    found = (both if u in ("", unit) else (nan, nan) for *both, u in map(_parse, texts))
-    fits = np.isfinite(values := np.fromiter(found, (float, 2)))
+    fits = np.isfinite(values := np.fromiter((_in(unit, t) for t in texts), (float, 2)))
     shown = fits[fits.sum(axis=1) == 1].any(axis=0)
     return np.where(fits, values, nan), {*compress(".,", shown)}
 
 
-def plain(cells: pd.Series, marks: list[str]) -> np.ndarray:
+def plain(cells: pd.Series, marks: list[str], unit: str) -> np.ndarray:
     """Take stored numbers as they are, and convert bare ones in bulk."""
     if cells.dtype.name in ("object", "category"):
         cells = stored(cells, Real | Decimal)
     elif cells.dtype.kind not in "iuf":
         cells = _read_bare(cells.astype("str"), marks)
+        cells = cells.mask(cells.abs() > 1) if unit == "%" else cells
     return cells.to_numpy(float, na_value=nan).copy()
 
 
@@ -82,6 +82,13 @@ def hours(text: str) -> float:
     if clock[5]:
         hour = hour % 12 + 12 * (clock[5] in "Pp")
     return 24 * days + hour + minutes / 60 + seconds / 3600
+
+
+def _in(unit: str, text: str) -> tuple[float, float]:
+    """The `unit` may be left out, but beside percentages 7 could be 7% or 700%."""
+    point, comma, written = _parse(text)
+    is_implied = not written and (unit != "%" or np.fmin(abs(point), abs(comma)) <= 1)
+    return (point, comma) if written == unit or is_implied else (nan, nan)
 
 
 def _parse(text: str) -> tuple[float, float, str]:

@@ -265,3 +265,12 @@ def test_a_written_dataframe_reads_as_before(tmp_path):
 def test_a_blank_label_is_missing(blank):
     frame = pd.DataFrame({"y": ["yes", blank]}, dtype=object)
     assert read_table(frame, target="y").rows["y"].isna().tolist() == [False, True]
+
+
+def test_a_bare_number_among_percentages_is_not_taken_for_hundreds(save):
+    first = read_table(save(["5%", "12%", "7", "0.3", "130%"]))
+    np.testing.assert_array_equal(first.rows["x"], [0.05, 0.12, np.nan, 0.3, 1.3])
+    assert "'7' on line 4" in first.notes[-1]
+    assert read_like(save([0.63], sep=","), first, ["x"]).rows["x"].item() == 0.63
+    with pytest.raises(InputError, match="in %.*'63.7' on line 2"):
+        read_like(save([63.7], sep=","), first, ["x"])
