@@ -46,10 +46,8 @@ def find_groups(
             groups, columns = joined, columns + keys[k]
     if columns:
         return groups, list(dict.fromkeys(columns))
-    columns, clumps = measured_traits(X[list(positives)], y)
-    if columns and _gathering(key := pd.DataFrame(clumps, dtype="category"), y) > 0:
-        return _join(groups, _number_rows(key)), columns
-    return None, []
+    # Its own generator, so that a search in vain changes no split.
+    return measured_traits(X[list(positives)], y, rng.spawn(1)[0])
 
 
 def find_identifiers(X: pd.DataFrame, keys: list[str]) -> list[str]:

@@ -171,7 +171,7 @@ def _order(
     """Return the column of time, each row's place in its order, and the assumption."""
     name, y = problem.settings.time, problem.y == 1
     assumption = f"{quote([name])} gives the order in time (TIME)."
-    if name is None and unknown is not None and (name := find_time(unknown)):
+    if name is None and unknown is not None and (name := find_time(unknown, y)):
         assumption = (
             f"{quote([name])} was taken for the order in time, so a row's place in it "
             "is no feature. If that is wrong, set TIME to another column or to False."

@@ -1,12 +1,16 @@
 """Recognise a column that says when each row happened."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
+from .._types import Booleans
 from ._names import is_named_as_key, words
 
 YEARS, UNIX_SECONDS = (1900, 2100), (9e8, 2.2e9)
 LONGEST_RECORD = 50  # years; birthdays span more
+EVEN = 2.5  # the fastest pace over the slowest, in a column that counts
 SAMPLE = 5000  # rows that decide what a column looks like
 # Dates of these kinds describe a person or a thing, not the moment of the row.
 _TRAITS = {
@@ -29,13 +33,15 @@ _TRAITS |= {
     "founded",
 }
 _TRAITS |= {"expiry", "expires", "expiration"}
+# These may be either: a customer's first day, or the row's own in a table of sign-ups.
+_STARTS = re.compile("sign(ed)?up|join|regist|enrol|hire|since|account(open|creat)")
 _MOMENTS = {"date", "datetime", "timestamp", "ts", "created"}
 # With more distinct values than these, a column counts on instead of going round.
 _CYCLES = {"day": 31, "week": 53, "month": 12, "quarter": 4, "period": 3, "step": 31}
 _FILLERS = {"at", "on", "number", "num", "no", "nr", "index", "idx", "id"}
 
 
-def find_time(X: pd.DataFrame) -> str | None:
+def find_time(X: pd.DataFrame, y: Booleans) -> str | None:
     """Return the likeliest column: a date, else a period, else a rising counter."""
     sample = X.iloc[:: len(X) // SAMPLE + 1]
     filled = {
@@ -48,6 +54,11 @@ def find_time(X: pd.DataFrame) -> str | None:
         for name, column in filled.items()
         if len(column) > len(sample) / 2 and column.min() < column.max()
     }
+    # Where the newest customers are the riskiest, their first day is a feature.
+    for name in [name for name in usable if _STARTS.search("".join(words(name)))]:
+        risk = pd.Series(y, X[name]).groupby(level=0).transform("mean")  # for ties
+        if _climbs(risk.dropna().sort_index().to_numpy()):
+            del usable[name]
     # Rows are collected in a short window. Their other dates, such as a customer's
     # first day, spread beyond it.
     if dates := [name for name, column in usable.items() if _is_date(column)]:
@@ -60,7 +71,30 @@ def find_time(X: pd.DataFrame) -> str | None:
         )
     if periods := [name for name, column in usable.items() if _is_period(column)]:
         return max(periods, key=lambda name: usable[name].median())
-    return next((name for name in usable if is_counter(X[name])), None)
+    counter = next((name for name in usable if is_counter(X[name])), None)
+    # Rows that were sorted by a feature, and then numbered, are in no order of time.
+    if counter and (_climbs(y) or _climbs(y[::-1])):
+        features = (usable[name] for name in usable if not is_named_as_key(name))
+        if any(map(_is_sorted_measure, features)):
+            return None
+    return counter
+
+
+def _climbs(risk: np.ndarray) -> bool:
+    """Whether the risk is highest at the end, as along a feature. A wave dies down."""
+    # The root of a count has a standard error of a half, whatever the count.
+    roots = np.sqrt([part.sum() for part in np.array_split(risk, 10)])
+    return roots[-1] > max(1.2 * np.median(roots) + 1, roots[1:].max() - 1.5)
+
+
+def _is_sorted_measure(column: pd.Series) -> bool:
+    """Sorted, and faster in its tails. A clock or a batch number keeps one pace."""
+    if not (column.is_monotonic_increasing or column.is_monotonic_decreasing):
+        return False
+    distinct, counts = np.unique(column.to_numpy(float), return_counts=True)
+    places = counts.cumsum() - counts / 2
+    paces = np.diff(np.interp(np.linspace(places[0], places[-1], 6), places, distinct))
+    return paces.max() > EVEN * paces.min()
 
 
 def is_counter(column: pd.Series) -> bool:
@@ -77,7 +111,7 @@ def is_counter(column: pd.Series) -> bool:
             return False
     steps = np.abs(np.diff(numbers))
     paces = [np.median(part) for part in np.array_split(steps, min(len(steps), 10))]
-    even = max(paces) <= 2.5 * min(paces)
+    even = max(paces) <= EVEN * min(paces)
     return is_whole(column) and (even or is_named_as_key(column.name))
 
 

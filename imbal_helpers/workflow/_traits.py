@@ -5,70 +5,92 @@ Two positives then agree on all of them far more often than chance allows.
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial import KDTree
+from scipy.spatial.distance import pdist
+from scipy.special import ndtri
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import PolynomialFeatures
 
 from .._types import Booleans, Floats, Integers
 
-MAX_POSITIVES, MAX_COLUMNS = 700, 30  # that are compared pair by pair
-NEAR = 0.05  # two values are near if this share of the rows lies between them
-QUICK_SEARCH = 20_000  # rows; more are searched only if the positives point to clumps
-LINKS = 3  # in smooth data, linking each row to so many neighbours joins them all
+MAX_COLUMNS, MAX_FIXED, MAX_MEASURED = 30, 700, 3000  # columns and positives to pair
+MAX_ROWS, MAX_TRAITS = 20_000, 8  # rows of each class, and columns, to find neighbours
+MIN_VALUES = 20  # in a measurement
+NEAR = 0.15, 0.03  # two values are near if such a share of the rows lies between them
+TRIES = 3  # sets of columns, for each of these
+SIZES = 2, 4, 8, 16, 32, 64  # how many rows count as the nearest
+LARGEST_SIZE = 0.005  # of the rows; a wider cluster is a place that new rows will share
+FEW = 20  # clusters of positives
+REGIONS = 10, 30  # enough for an interval; so few that a border seldom cuts a customer
 
 
 def fixed_traits(positives: pd.DataFrame, rng: np.random.Generator) -> list[str]:
     """Return coarse columns, such as age and tenure, that repeat exactly."""
-    sample = positives.iloc[rng.permutation(len(positives))[:MAX_POSITIVES]]
+    sample = positives.iloc[rng.permutation(len(positives))[:MAX_FIXED]]
     names = sample.nunique().nlargest(MAX_COLUMNS).index
     if len(names) < 2:
         return []
-    a, b = np.triu_indices(len(sample), 1)
-    codes = np.array([pd.factorize(sample[name])[0] for name in names], np.int16)
-    return list(names[_agreeing(codes[:, a] == codes[:, b], len(sample))])
+    codes = np.array([pd.factorize(sample[name])[0] for name in names])
+    chosen, surprise = _agreeing(_near_pairs(codes, 0), len(sample))
+    return list(names[sorted(chosen)]) if surprise > 0.25 else []
 
 
-def measured_traits(X: pd.DataFrame, y: Booleans) -> tuple[list[str], Integers | None]:
-    """Return columns, such as height and weight, that nearly repeat, and the clumps."""
-    numbers = X.select_dtypes("number")
-    sample = numbers[y].iloc[:: y.sum() // MAX_POSITIVES + 1]
-    variety = sample.nunique().nlargest(MAX_COLUMNS)
-    names = variety.index[variety > len(sample) / 2]
+def measured_traits(
+    X: pd.DataFrame, y: Booleans, rng: np.random.Generator
+) -> tuple[Integers | None, list[str]]:
+    """Return each row's region, and the columns, such as height, that nearly repeat.
+
+    Customers may overlap too much to be told apart, but a region holds them whole.
+    """
+    some = [rng.permutation(np.flatnonzero(rows))[:MAX_ROWS] for rows in (y, ~y)]
+    rows = rng.permutation(np.concatenate(some))  # so that no class wins the ties
+    sample = X.iloc[rows].select_dtypes("number")
+    variety = sample[y[rows]].nunique().nlargest(MAX_COLUMNS)
+    names = variety.index[variety >= MIN_VALUES]
     if len(names) < 2:
-        return [], None
-    scale = pd.concat([numbers.iloc[:: len(X) // 5000 + 1], sample])
-    a, b = np.triu_indices(len(sample), 1)
-    ranks = _ranks(sample[names], scale).astype(np.float32)
-    apart = np.abs(ranks[:, a] - ranks[:, b])
-    chosen = _agreeing(apart < NEAR, len(sample))
-    # Correlated columns agree too, but twice the distance takes in twice the pairs.
-    widest = apart[chosen].max(axis=0, initial=0)
-    is_tight = np.sum(widest < 2 * NEAR) < 1.6 * np.sum(widest < NEAR)
-    if not chosen or len(X) > QUICK_SEARCH and not is_tight:
-        return [], None
-    traits = [name for name in X if name in names[chosen]]
-    clumps = _clumps(_ranks(numbers[traits], scale).T)
-    return ([], None) if clumps is None else (traits, clumps)
+        return None, []
+    ranks = _ranks(sample[names], sample)
+    positives = ranks[:, y[rows]][:, :MAX_MEASURED]
+    for within in NEAR:
+        near = _near_pairs(positives, within)
+        for _ in range(TRIES):
+            chosen, surprise = _agreeing(near, positives.shape[1])
+            if surprise < 0.1:
+                break
+            chosen = chosen[:MAX_TRAITS]
+            if (width := _customer_width(ranks[chosen].T, y[rows])) is not None:
+                traits = [name for name in X if name in names[chosen]]
+                return _regions(_ranks(X[traits], sample).T, y, width), traits
+            near[chosen] = 0  # correlated columns agree too, and may hide the traits
+    return None, []
 
 
-def _agreeing(agrees: Booleans, n_rows: int) -> list[int]:
-    """Choose among columns; `agrees` has a row for each, and a place for each pair."""
-    agree, n_pairs = agrees.astype(np.float32), agrees.shape[1]
-    chance = agree.mean(axis=1).clip(1 / n_pairs)
+def _near_pairs(columns: np.ndarray, within: float) -> np.ndarray:
+    """Return, for each column, a bit for each pair of rows, 64 to a number."""
+    distances = (pdist(column[:, None], "cityblock") for column in columns)
+    bits = np.array([np.packbits(apart <= within) for apart in distances])
+    return np.pad(bits, [(0, 0), (0, -bits.shape[1] % 8)]).view(np.uint64)
 
-    def surprise(seen: np.ndarray, expected: np.ndarray) -> np.ndarray:
-        return np.minimum(seen, n_rows) * np.log(seen.clip(1) / (expected + 1))
 
-    both = np.triu(surprise(agree @ agree.T, n_pairs * np.outer(chance, chance)), 1)
-    chosen, best = list(np.unravel_index(both.argmax(), both.shape)), both.max()
-    while best > 0:
-        alike = agree[:, agree[chosen].all(axis=0)]
-        wider = surprise(alike.sum(axis=1), n_pairs * chance[chosen].prod() * chance)
-        wider[chosen] = -np.inf
-        if wider.max() <= 1.1 * best:
-            break
-        chosen, best = [*chosen, wider.argmax()], wider.max()
-    return sorted(map(int, chosen)) if best > n_rows / 4 else []
+def _agreeing(near: np.ndarray, n_rows: int) -> tuple[list[int], float]:
+    """Choose columns in which the same pairs are `near`; give the surprise per row."""
+    n_pairs = n_rows * (n_rows - 1) / 2
+    chance = np.bitwise_count(near).sum(axis=1).clip(1) / n_pairs
+
+    def surprise_with(chosen: list[int]) -> Floats:
+        seen = np.bitwise_count(near & np.bitwise_and.reduce(near[chosen])).sum(axis=1)
+        expected = n_pairs * chance[chosen].prod() * chance
+        surprise = np.minimum(seen / n_rows, 1) * np.log(seen.clip(1) / (expected + 1))
+        by_luck = seen[chosen[0]] * chance
+        surprise[seen < by_luck + 4 * np.sqrt(by_luck * (1 - chance))] = 0
+        surprise[chosen] = 0
+        return surprise
+
+    chosen, best = [max(range(len(near)), key=lambda k: surprise_with([k]).max())], 0.0
+    while (wider := surprise_with(chosen)).max() > 1.1 * best:
+        chosen, best = [*chosen, int(wider.argmax())], wider.max()
+    return chosen, best
 
 
 def _ranks(rows: pd.DataFrame, scale: pd.DataFrame) -> Floats:
@@ -82,18 +104,49 @@ def _ranks(rows: pd.DataFrame, scale: pd.DataFrame) -> Floats:
     )
 
 
-def _clumps(points: Floats) -> Integers | None:
-    """Number the sets of points that are each other's nearest; a gap links nothing."""
-    whole = np.flatnonzero(np.isfinite(points).all(axis=1))
-    distinct, first, same = np.unique(
-        points[whole], return_index=True, return_inverse=True, axis=0
+def _customer_width(points: Floats, y: Booleans) -> float | None:
+    """Return how far apart one customer's rows lie, if there are customers.
+
+    There are if the rows nearest to a positive are positive too, and those beyond not.
+    """
+    whole = np.isfinite(points).all(axis=1)
+    points, y = points[whole], y[whole]
+    sizes = [size for size in SIZES if size <= LARGEST_SIZE * len(y)]
+    if not sizes or y.all() or not y.any():
+        return None
+    # A real effect gathers positives too, so only what a smooth model misses counts.
+    terms = PolynomialFeatures(2).fit_transform(ndtri(points.clip(0.001, 0.999)))
+    smooth = LogisticRegression(solver="newton-cholesky").fit(terms, y)
+    tree, asked = KDTree(points), np.flatnonzero(y)[:MAX_MEASURED]
+    distances, nearest = tree.query(points[asked], 8 * sizes[-1] + 1)
+    seen, expected = (
+        (value[nearest] * (nearest != asked[:, None])).cumsum(axis=1)
+        for value in (y, smooth.predict_proba(terms)[:, 1])
     )
-    if len(distinct) <= LINKS:
-        return None
-    distances, nearest = KDTree(distinct).query(distinct, k=LINKS + 1)
-    # A curve falls into pieces too, but along it the third neighbour is thrice as far.
-    if np.median(distances[:, LINKS] / distances[:, 1]) > 2:
-        return None
-    ends = whole.repeat(LINKS + 1), whole[first[nearest[same]]].ravel()
-    links = coo_array((np.ones(len(ends[0]), bool), ends), (len(points),) * 2)
-    return connected_components(links, directed=False)[1]
+    for size in sizes:
+        # The rows beyond show how far off the smooth model is in these parts.
+        beyond = [np.sum(n[:, 8 * size] - n[:, 4 * size]) + 1 for n in (seen, expected)]
+        chance = expected[:, size].sum() * max(0.5, beyond[0] / beyond[1])
+        pairs = seen[:, size]  # each is met from both ends, which doubles the variance
+        if pairs.sum() > 1.3 * chance + 4 * np.sqrt(2 * chance + 1):
+            # A few clusters, tighter than any among the negatives, are kinds of
+            # positive, which will come again.
+            few = np.average(seen[:, 4 * size], weights=pairs) > y.sum() / FEW
+            width = np.median(distances[:, size].repeat(pairs))
+            usual = tree.query(points[~y][:MAX_FIXED], [size + 1])[0]
+            return None if few and width < np.quantile(usual, 0.05) else float(width)
+    return None
+
+
+def _regions(points: Floats, y: Booleans, width: float) -> Integers:
+    """Cluster the positives, and put each row with its nearest positive."""
+    points = np.nan_to_num(points, nan=0.5)
+    nearest = KDTree(points).query(points, 4, eps=1)[1].T
+    for _ in range(10):  # a customer's rows draw together, so no border parts them
+        points = points[nearest].mean(axis=0)
+    positives = points[y][:: y.sum() // MAX_MEASURED + 1]
+    merges = linkage(positives, "average")
+    # A border between two parts of one customer would leak.
+    apart = 1 + np.sum(merges[:, 2] > 4 * width)
+    region = fcluster(merges, np.clip(apart, *REGIONS), "maxclust")
+    return pd.factorize(region[KDTree(positives).query(points)[1]])[0]

@@ -164,6 +164,33 @@ def test_of_several_dates_the_row_s_own_is_the_time():
     assert lock_test_set(pose(rows), rng=0).time == "sold"
 
 
+@pytest.mark.parametrize(
+    ("name", "risky", "is_time"),
+    [
+        ("signup_date", LUCK > 0.8, False),
+        ("MemberSince", LUCK > 0.6, False),
+        ("signup_date", abs(LUCK - 0.5) < 0.1, True),  # a past wave
+        ("signup_date", LUCK < 0.2, True),  # or they had longer to turn positive
+        ("order_date", LUCK > 0.8, True),
+    ],
+)
+def test_a_first_day_is_a_feature_if_the_newest_are_the_riskiest(name, risky, is_time):
+    fraud = np.where(N % np.where(risky, 4, 25) == 0, "yes", "no")
+    rows = ROWS.assign(fraud=fraud, **{name: days("2016", 2900)})
+    assert lock_test_set(pose(rows), rng=0).time == (name if is_time else None)
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize("column", ["a measurement", "a batch"])
+def test_row_numbers_are_no_time_if_they_follow_a_sorted_feature(column, step):
+    x = np.sort(ROWS.signal) if column == "a measurement" else N // 200
+    fraud = np.where(N % np.where(0.8 * len(N) < N, 4, 25) == 0, "yes", "no")
+    rows = pd.DataFrame({"x": x, "fraud": fraud})[::step].assign(number=N)
+    split = lock_test_set(pose(rows), rng=0)
+    assert split.time == (None if column == "a measurement" else "number")
+    assert split.identifiers == (["number"] if column == "a measurement" else [])
+
+
 def test_a_name_alone_makes_no_identifier():
     rows = ROWS.assign(mass_index=20 + 10 * LUCK, ref=LUCK, shop_id=N % 100)
     assert lock_test_set(pose(rows), rng=0).identifiers == ["shop_id"]
@@ -205,6 +232,47 @@ def test_customers_who_are_measured_anew_stay_on_one_side():
     seen_before = np.isin(customer[split.test], customer[split.train])
     assert set(split.keys) == {"height", "weight", "pressure", "pulse"}
     assert seen_before.mean() < 0.02  # a random split would give nearly 1
+
+
+def visits(n, size, wobble, width):
+    """Return keyless rows whose risk belongs to customers, and each row's customer."""
+    rng = np.random.default_rng(0)
+    customer = rng.permutation(n) // size
+    traits = rng.normal(size=(n, width))[customer] + rng.normal(0, wobble, (n, width))
+    risk = np.where(rng.random(n) < 0.06, 0.5, 0.005)[customer]
+    price = np.exp(rng.normal(size=n))  # with its tax, it agrees more than any traits
+    rows = pd.DataFrame(traits).add_prefix("m").assign(price=price, tax=price / 5)
+    return rows.assign(x=rng.normal(size=n), y=rng.random(n) < risk), customer
+
+
+@pytest.mark.parametrize(
+    "table",
+    [(4000, 3, 0.03, 5), (4000, 12, 0.2, 5), (4000, 40, 0.05, 4), (30_000, 12, 0.2, 6)],
+    ids=["three visits", "overlapping", "forty visits", "a large table"],
+)
+def test_a_positive_is_not_tested_on_a_model_that_knows_its_customer(table):
+    rows, customer = visits(*table)
+    split = lock_test_set(make_problem(rows, Settings("y", True)), rng=0)
+    y = rows.y.to_numpy()
+    known = [
+        np.isin(customer[test[y[test]]], customer[train[y[train]]])
+        for train, test in split.rounds
+    ]
+    assert {name[0] for name in split.keys} == {"m"}
+    assert np.concatenate(known).mean() < 0.1  # a random split gives 0.5 to 0.9
+
+
+@pytest.mark.parametrize("kind", ["five tight clusters", "an interaction"])
+def test_positives_that_gather_for_a_reason_are_no_customers(kind):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(6000, 4))
+    if kind == "an interaction":
+        y = rng.logistic(size=6000) < 2 * X[:, 0] * X[:, 1] - 4.5
+    else:
+        y = np.arange(6000) < 180
+        X[y, :3] = rng.normal(size=(5, 3)).repeat(36, 0) + 0.03 * X[y, :3]
+    rows = pd.DataFrame(X).add_prefix("x").assign(y=y)
+    assert lock_test_set(make_problem(rows, Settings("y", True)), rng=0).groups is None
 
 
 @pytest.mark.parametrize("error", [0, 0.03, 0.3])
