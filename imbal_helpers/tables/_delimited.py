@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, read_csv
 
 from . import _dates as dates
@@ -59,17 +60,22 @@ def _read_even(text: TextFile, sheet: Sheet, wanted: Wanted) -> Any:
     untyped = ConvertOptions(column_types=types, null_values=[""])
     for convert in _plain_columns(sheet, wanted, types), untyped:
         with suppress(pa.ArrowInvalid):  # one odd cell is enough for the first to fail
-            rows = _to_frame(read_csv(text.open(), read, parse, convert))
+            rows = _to_frame(_exact(read_csv(text.open(), read, parse, convert)))
             if sheet.header + len(rows) != text.n_lines and not text.is_mended:
                 return None
             widths = np.full(len(rows), len(types), np.int32)
             table = _with_lines(rows, widths, text, sheet)
-            # Once converted, a row of NA passes for an empty one, and long keys blur.
-            is_whole = convert.null_values == [""] or len(table.cells) == len(rows)
-            figures = (c.to_numpy() for _, c in rows.items() if c.dtype.kind == "f")
-            if is_whole and not any(np.fmax.reduce(x) >= 1e15 for x in figures):
+            # Once converted, a row of NA passes for an empty one.
+            if convert.null_values == [""] or len(table.cells) == len(rows):
                 return table
     return None
+
+
+def _exact(table: pa.Table) -> pa.Table:
+    figures = (column for column in table.columns if column.type == pa.float64())
+    if not all(pc.all(pc.less(x, 1e15), min_count=0).as_py() for x in figures):
+        raise pa.ArrowInvalid("a long key would blur, or a nan pass for an empty cell")
+    return table
 
 
 def _plain_columns(sheet: Sheet, wanted: Wanted, types: dict) -> ConvertOptions:

@@ -130,3 +130,14 @@ def test_zoned_times_are_converted_while_the_file_is_split(save, zone):
     table = read_table(save("at,y", *(f"{cell},a" for cell in cells)))
     expected = pd.to_datetime(cells, utc=True).tz_localize(None)
     assert table.rows["at"].tolist() == expected.tolist()
+
+
+def test_a_row_of_nan_far_down_is_no_empty_row(save):
+    path = save("a,b,c", *["1.5,2,3"] * 500, "nan,nan,nan", "", "1.5,2,3")
+    lines = read_table(path).rows.index.tolist()
+    assert lines == read_as_written(path).index.tolist() == [*range(2, 503), 504]
+
+
+def test_a_last_row_with_a_word_and_nan_is_no_footnote(save):
+    path = save("shop,b,c", *["north,2.5,3"] * 500, "south,nan,nan")
+    assert read_table(path).rows["shop"].iloc[-1] == "south"
