@@ -71,10 +71,10 @@ def dates(rng, n):
     return pd.Timestamp("2023-01-01") + pd.to_timedelta(rng.integers(730, size=n), "D")
 
 
-def customers(rng, n):
+def customers(rng, n, visits=10):
     """Return noise whose risk belongs to customers, and each row's customer."""
-    customer = rng.permutation(n) // 10
-    risk = np.where(rng.random(n // 10) < 0.06, 0.5, 0.005)
+    customer = rng.permutation(n) // visits
+    risk = np.where(rng.random(n // visits) < 0.06, 0.5, 0.005)
     return labelled(rng, noise(rng, n), risk[customer]), customer
 
 
@@ -105,12 +105,20 @@ def coarse_traits(rng, n):
     return fixed_traits(rng, n, coarse=True)
 
 
-def measured_traits(rng, n):
-    rows, customer = customers(rng, n)
+def measured_traits(rng, n, visits=10, error=0.7):
+    rows, customer = customers(rng, n, visits)
     for name in "height", "weight", "pressure", "pulse":
-        own = rng.normal(100, 15, n // 10)
-        rows[name] = (own[customer] + rng.normal(0, 0.7, n)).round(2)
+        own = rng.normal(100, 15, n // visits)
+        rows[name] = (own[customer] + rng.normal(0, error, n)).round(2)
     return rows
+
+
+def three_visits(rng, n):
+    return measured_traits(rng, n, visits=3)
+
+
+def rough_traits(rng, n):
+    return measured_traits(rng, n, error=3)
 
 
 def past_waves(rng, n):
@@ -243,6 +251,17 @@ def signal_and_dates(rng, n):
     return signal(rng, n).assign(date=dates(rng, n))
 
 
+def new_customers_leave(rng, n):
+    days = rng.integers(2900, size=n)
+    rows = noise(rng, n).assign(signup_date=pd.to_datetime(17_000 + days, unit="D"))
+    return labelled(rng, rows, expit(-6.5 + 4.5 * days / 2900))
+
+
+def sorted_and_numbered(rng, n):
+    rows = strong_signal(rng, n).sort_values("x0", ignore_index=True)
+    return rows.assign(number=np.arange(n))
+
+
 def uneven_costs(sigma):
     def draw(rng, n):
         return signal(rng, n).assign(loss=rng.lognormal(3 - sigma**2 / 4, sigma, n))
@@ -262,6 +281,8 @@ TRIALS = {
     "customers, with no key": Trial("trap", fixed_traits, 4000, "income"),
     "customers, with coarse traits": Trial("trap", coarse_traits, 4000, "age"),
     "customers, measured anew": Trial("trap", measured_traits, 4000, "height"),
+    "customers, with three visits": Trial("trap", three_visits, 6000, "height"),
+    "customers, measured roughly": Trial("trap", rough_traits, 4000, "height"),
     "two past waves": Trial("trap", past_waves, 5000, "date"),
     "a faded signal, with dates": Trial("trap", faded_signal, 5000, "date"),
     "a faded signal, with years": Trial("trap", faded_by_year, 5000, "Year"),
@@ -292,6 +313,8 @@ TRIALS = {
     "idle accounts": Trial("good", idle_accounts, 4000),
     "a signal, and customers": Trial("good", signal_and_customers, 5000),
     "a signal, and dates": Trial("good", signal_and_dates, 5000),
+    "new customers leave": Trial("good", new_customers_leave, 5000),
+    "sorted, then numbered": Trial("good", sorted_and_numbered, 6000),
     "an enriched file": Trial("good", enriched, 3000, settings={"live_rate": 0.02}),
     "skewed costs": Trial(
         "good", uneven_costs(1.5), 10_000, settings={"fn_cost": "loss"}
