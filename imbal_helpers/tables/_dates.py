@@ -33,6 +33,7 @@ _THREE_PARTS = r"(\d{1,4})(?:[-/]|\. ?)(\d\d?)(?:[-/]|\. ?)(\d{1,4})"
 _REWRITES: dict[str, Any] = {
     r" ?\([月火水木金土日]\)|月$|日": "",
     r"[年月]": "-",
+    rf"^{_MONTH}[a-z]*-\d\d$": r"1-\g<0>",  # as spreadsheets show a month
     rf"(^\d\d?[- ]{_MONTH}\w*[- ]|FY ?)(\d\d)\b": lambda m: m[1] + _full_year(m[2]),
     rf"^FY ?{_YEAR}([-/]\d+)?$": r"\1-1",
     rf"^([HQW]\d\d?|\d\d?(?=[-/]))[-/ ]?(?:FY ?)?{_YEAR}$": r"\2-\1",
