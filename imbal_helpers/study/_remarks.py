@@ -6,7 +6,7 @@ import pandas as pd
 from .._messages import quote
 from ..audit import Audit
 from ..uncertainty import Interval
-from ..verdict import Rule, amount, judge_calibration
+from ..verdict import Evidence, Rule, amount, judge_calibration
 from ..workflow import Fit, Problem, Settings, Split
 from ._scrutiny import main_columns
 
@@ -35,14 +35,17 @@ def describe_new_rows(split: Split, settings: Settings) -> str:
     if split.time:
         way_out = "" if settings.time else " (TIME = False overrules this)"
         kinds.append(f"rows that are later by {quote([split.time])}{way_out}")
-    if split.keys:
+    if split.groups is not None:
         way_out = "" if settings.group else " (GROUP = False overrules this)"
-        kinds.append(f"rows with a new {quote(split.keys)}{way_out}")
+        new = (
+            f"with a new {quote(split.keys)}" if split.keys else "elsewhere in the file"
+        )
+        kinds.append(f"rows {new}{way_out}")
     return f"on {' and '.join(kinds)}" if kinds else ""
 
 
-def describe_reliance(reliance: pd.Series) -> str:
-    if reliance.empty:
+def describe_reliance(reliance: pd.Series, evidence: Evidence) -> str:
+    if reliance.empty or evidence.saving.estimate <= 0:
         return ""
     return (
         f"The saving rests mostly on {quote(main_columns(reliance))}. Is each known at "

@@ -175,7 +175,7 @@ def _study(
         remarks=[
             describe_score(problem, split, fit, rule)
             if score
-            else describe_reliance(reliance),
+            else describe_reliance(reliance, trial.evidence),
             describe_remedies(remedies, settings.unit),
             describe_assumptions(split, audit),
         ],

@@ -5,9 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from .._messages import quote
 from .._types import Floats, Integers, Seed
 from ..verdict import Evidence, Rule, choose_rule, evaluate_rule
 from ..workflow import Fit, Problem, Split
+
+NEWEST, MIN_NEWEST = 1 / 8, 10  # a share of the rows, and the positives that it needs
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,8 @@ def run_trial(
     """Score each round's test rows with its fit, and weigh the evidence.
 
     With a time order, earlier quarters add their positives only if the latest quarter
-    bears them out. Otherwise the latest quarter is the whole test.
+    bears them out. Otherwise the latest quarter is the whole test. So is its later
+    half, if the model has clearly stopped working there.
 
     Examples
     --------
@@ -121,22 +125,35 @@ def run_trial(
         return trial_on(
             slice(None), f"{split.description}, then each other quarter in turn"
         )
-    latest = trial_on(split.latest[rows], split.description)
-    if len(latest.rows) == len(rows):
-        return latest
-    everything = trial_on(
-        slice(None),
-        f"{split.description}; and, for more positives, each earlier period too, "
-        "with a model fitted on the other periods",
-    )
-    if _bears_out(latest.evidence, everything.evidence):
-        return everything
-    if everything.evidence.saving.low > 0:
-        faded = "Earlier rows showed a saving that these do not bear out"
-        return replace(latest, description=f"{split.description}. {faded}")
-    return latest
+    trial = latest = trial_on(split.latest[rows], split.description)
+    if len(latest.rows) < len(rows):
+        trial = trial_on(
+            slice(None),
+            f"{split.description}; and, for more positives, each earlier period too, "
+            "with a model fitted on the other periods",
+        )
+        if not (_works(latest.evidence) and _keeps_up(latest.evidence, trial.evidence)):
+            return _instead_of(trial, latest)
+    time = problem.rows[split.time]
+    is_newest = (time > time.quantile(1 - NEWEST)).to_numpy()[rows]
+    rarer = np.bincount(problem.y[rows[is_newest]], minlength=2).min()
+    if trial.evidence.saving.low > 0 and rarer >= MIN_NEWEST:
+        newest = trial_on(is_newest, f"the latest eighth by {quote([split.time])}")
+        if not (_works(newest.evidence) or _keeps_up(newest.evidence, trial.evidence)):
+            return _instead_of(trial, newest)
+    return trial
 
 
-def _bears_out(latest: Evidence, everything: Evidence) -> bool:
-    works = latest.beats_chance or latest.saving.low > 0
-    return works and latest.saving.high >= everything.saving.estimate
+def _works(evidence: Evidence) -> bool:
+    return evidence.beats_chance or evidence.saving.low > 0
+
+
+def _keeps_up(later: Evidence, whole: Evidence) -> bool:
+    return later.saving.high >= whole.saving.estimate
+
+
+def _instead_of(whole: Trial, later: Trial) -> Trial:
+    if whole.evidence.saving.low <= 0:
+        return later
+    faded = "Earlier rows showed a saving that these do not bear out"
+    return replace(later, description=f"{later.description}. {faded}")

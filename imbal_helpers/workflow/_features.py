@@ -26,7 +26,7 @@ MIN_ROWS = 5  # a rarer value teaches nothing, and might name a person
 YES_AND_NO = {"true", "yes", "1"}, {"false", "no", "0"}  # as programs export them
 WORD = re.compile(r"[ぁ-鿿]|[^\Wぁ-鿿]+")  # in Japanese and Chinese, each character
 
-Cells = Any  # a column: an array of numbers, or else a pandas Series
+Columns = dict[Any, Any]  # each is an array of numbers, or else a pandas Series
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Curve:
 
     The curve joins the points (`knots`, `heights`), and is flat beyond them. A gap
     has the height `fill`, or is refused if there is none. The second number exists only
-    with `marks_gaps`.
+    with `marks_gaps`. The part "age" runs from the column's date to the one in `until`.
     """
 
     column: str
@@ -44,13 +44,14 @@ class Curve:
     heights: list[float]
     fill: float | None
     marks_gaps: bool
+    until: str | None = None
 
     @property
     def width(self) -> int:
         return 1 + self.marks_gaps
 
-    def encode(self, cells: Cells, out: np.ndarray) -> None:
-        values = _part(cells, self.part)
+    def encode(self, columns: Columns, out: np.ndarray) -> None:
+        values = _part(columns, self.column, self.part, self.until)
         gaps = np.isnan(values)
         out[:, 0] = np.interp(values, self.knots, self.heights)
         out[gaps, 0] = np.nan if self.fill is None else self.fill
@@ -70,8 +71,8 @@ class Terms:
     def width(self) -> int:
         return len(self.terms)
 
-    def encode(self, cells: Cells, out: np.ndarray) -> None:
-        out[:] = find_terms(cells, self.words, self.terms)[0].toarray()
+    def encode(self, columns: Columns, out: np.ndarray) -> None:
+        out[:] = find_terms(columns[self.column], self.words, self.terms)[0].toarray()
 
 
 Encoding = Curve | Terms
@@ -95,19 +96,24 @@ class Preprocessor(TransformerMixin, BaseEstimator):
         n_wordy = sum(dtype.kind == "O" for dtype in X.dtypes)
         room = min(MAX_NEW_COLUMNS, MAX_NEW_CELLS // (len(X) + 1)) // max(n_wordy, 1)
         self.encodings_: list[Encoding] = []
-        for name, cells in _split_columns(X).items():
+        columns = _split_columns(X)
+        is_dated = self.time in columns and columns[self.time].dtype.kind == "M"
+        for name, cells in columns.items():
             if cells.dtype.kind == "O":
                 n_terms = min(max(room, 4), MAX_TERMS)
                 self.encodings_.append(_learn_terms(name, cells, y, n_terms))
             elif cells.dtype.kind == "M":
-                parts = ["weekday", "hour"] + ([] if name == self.time else ["days"])
+                parts: dict[str, str | None] = {"weekday": None, "hour": None}
+                if name != self.time:
+                    # "Opened last week" stays true next year, unlike "opened in May".
+                    parts |= {"age": self.time} if is_dated else {"days": None}
                 self.encodings_ += [
-                    _learn_curve(name, cells, part, weight) for part in parts
+                    _learn_curve(columns, name, weight, *part) for part in parts.items()
                 ]
             elif name == self.score:
-                self.encodings_.append(_learn_score(name, cells, self.part, weight))
+                self.encodings_.append(_learn_score(columns, name, weight, self.part))
             else:
-                self.encodings_.append(_learn_curve(name, cells, "value", weight))
+                self.encodings_.append(_learn_curve(columns, name, weight))
         return self
 
     def transform(self, X: pd.DataFrame) -> np.ndarray:
@@ -121,9 +127,9 @@ def make_preprocessor(
 
     A number becomes the normal score of its rank, so that no skew or outlier can
     dominate. A gap becomes the median, and a 0/1 column says so. A date gives its
-    weekday, its hour and, unless it is the `time`, its day. A ``category`` gives a 0/1
-    column for each of its most telling values, and other text for each such word.
-    Probabilities in the column `score` become log-odds.
+    weekday, its hour and its distance from the date in `time`, or with no such date its
+    day. A ``category`` gives a 0/1 column for each of its most telling values, and
+    other text for each such word. Probabilities in the column `score` become log-odds.
 
     Examples
     --------
@@ -142,7 +148,7 @@ def encode(encodings: Sequence[Encoding], rows: pd.DataFrame) -> np.ndarray:
     X = np.empty((len(rows), ends[-1]), np.float32, order="F")
     columns = _split_columns(rows[list({each.column: 0 for each in encodings})])
     for encoding, end in zip(encodings, ends, strict=True):
-        encoding.encode(columns[encoding.column], X[:, end - encoding.width : end])
+        encoding.encode(columns, X[:, end - encoding.width : end])
     if np.isnan(X[:, :1]).any():  # a score is the only column, and has no `fill`
         wrong, name = pd.Series(np.isnan(X[:, 0]), rows.index), encodings[0].column
         raise InputError(
@@ -152,7 +158,7 @@ def encode(encodings: Sequence[Encoding], rows: pd.DataFrame) -> np.ndarray:
     return X
 
 
-def _split_columns(rows: pd.DataFrame) -> dict[str, Cells]:
+def _split_columns(rows: pd.DataFrame) -> Columns:
     """Numbers come out as arrays, all at once: pandas is slow to hand out many."""
     names = [name for name, dtype in rows.dtypes.items() if dtype.kind in "biuf"]
     numbers = dict(
@@ -199,7 +205,8 @@ def _terms_of(value: object, words: bool) -> tuple[str, ...]:
     )
 
 
-def _part(cells: Cells, part: str) -> Floats:
+def _part(columns: Columns, name: str, part: str, until: str | None = None) -> Floats:
+    cells = columns[name]
     match part:
         case "weekday":
             cells = cells.dt.day_of_week
@@ -207,17 +214,25 @@ def _part(cells: Cells, part: str) -> Floats:
             cells = cells.dt.hour
         case "days":
             cells = (cells - pd.Timestamp(0)).dt.days
+        case "age":
+            cells = (columns[until] - cells) / pd.Timedelta(days=1)
         case "log-odds":
             cells = logit(cells)
     return np.asarray(cells, float)
 
 
-def _learn_curve(name: str, cells: Cells, part: str, weight: Floats) -> Curve:
-    values = _part(cells, part)
+def _learn_curve(
+    columns: Columns,
+    name: str,
+    weight: Floats,
+    part: str = "value",
+    until: str | None = None,
+) -> Curve:
+    values = _part(columns, name, part, until)
     order = values.argsort()[: np.count_nonzero(~np.isnan(values))]
     known, has_gaps = values[order], len(order) < len(values)
     if len(known) == 0:
-        return Curve(name, part, [0.0], [0.0], 0.0, has_gaps)
+        return Curve(name, part, [0.0], [0.0], 0.0, has_gaps, until)
     share_below = np.append(0, weight[order].cumsum()) / weight[order].sum()
     above = share_below.searchsorted(LEVELS).clip(1, len(known) - 1)
     # Halfway between two rows, so that no knot is a value of one row alone.
@@ -225,14 +240,14 @@ def _learn_curve(name: str, cells: Cells, part: str, weight: Floats) -> Curve:
     first, last = known.searchsorted(knots), known.searchsorted(knots, "right")
     heights = ndtri((share_below[first] + share_below[last]) / 2).round(4)
     fill = float(np.interp(known[above[len(LEVELS) // 2]], knots, heights))
-    return Curve(name, part, knots.tolist(), heights.tolist(), fill, has_gaps)
+    return Curve(name, part, knots.tolist(), heights.tolist(), fill, has_gaps, until)
 
 
-def _learn_score(name: str, cells: Cells, part: str, weight: Floats) -> Curve:
+def _learn_score(columns: Columns, name: str, weight: Floats, part: str) -> Curve:
     if part == "value":
-        return replace(_learn_curve(name, cells, "value", weight), fill=None)
+        return replace(_learn_curve(columns, name, weight), fill=None)
     # Exact zeros and ones go one step beyond the most extreme of the other values.
-    log_odds = _part(cells, "log-odds")
+    log_odds = _part(columns, name, "log-odds")
     inner = log_odds[np.isfinite(log_odds)]
     ends = [np.floor(inner.min(initial=0) - 1), np.ceil(inner.max(initial=0) + 1)]
     knots = [float(end) for end in ends]

@@ -10,6 +10,7 @@ from .._types import Booleans, Integers, Seed
 from ..splits import deal_folds, stratified_folds
 from ._groups import find_groups, find_identifiers
 from ._problem import Problem, label_keys
+from ._runs import find_runs
 from ._time import find_time, is_counter
 
 QUARTERS = 4
@@ -116,7 +117,7 @@ def lock_test_set(problem: Problem, *, rng: Seed = None) -> Split:
     several = len(problem.columns) > 1
     time, position, about_time = _order(problem, unknown if several else None, rng)
     unknown = unknown.drop(columns=[time], errors="ignore")
-    groups, keys, about_groups = _group(problem, unknown, rng)
+    groups, keys, about_groups = _group(problem, unknown, time, rng)
 
     if position is None:
         fold = _deal(y, groups, rng)
@@ -145,7 +146,8 @@ def lock_test_set(problem: Problem, *, rng: Seed = None) -> Split:
         if np.bincount(y[train], minlength=2).min() < MIN_TEST:
             raise InputError(
                 "There are too few positives or negatives to learn from once a group "
-                f"of {quote(keys)} is held out. Collect more, or set GROUP = False."
+                f"of {quote(keys) or 'neighbouring rows'} is held out. Collect more, "
+                "or set GROUP = False."
             )
     if keys:
         description += f", sharing no {quote(keys)} with the training rows"
@@ -194,6 +196,13 @@ def _order(
                 "time. If it is, set TIME."
             )
             return None, None, sorted_file
+    elif (
+        y[position >= 0.9 * len(y)].sum() < y.sum() / 40 and y.sum() >= ENOUGH_POSITIVES
+    ):
+        assumption += (
+            " Positives are far rarer in the latest rows: if some outcomes are not yet "
+            "known, delete those rows."
+        )
     return name, position, assumption
 
 
@@ -202,7 +211,7 @@ def _is_row_number(problem: Problem, time: str | None) -> bool:
 
 
 def _group(
-    problem: Problem, unknown: pd.DataFrame, rng: np.random.Generator
+    problem: Problem, unknown: pd.DataFrame, time: str | None, rng: np.random.Generator
 ) -> tuple[Integers | None, list[str], str]:
     """Return each row's group, the columns that show it, and the assumption."""
     name = problem.settings.group
@@ -218,11 +227,17 @@ def _group(
         groups, keys = find_groups(unknown, problem.y == 1, rng)
         if keys:
             assumption = (
-                f"Rows that share {quote(keys)} were kept together, as they look "
+                f"Rows that match on {quote(keys)} were kept together, as they look "
                 "like one customer's rows, or like copies. If new rows will have the "
                 "same values, set GROUP = False."
             )
             return groups, keys, assumption
+        if not time and (runs := find_runs(unknown, problem.y == 1)) is not None:
+            assumption = (
+                "Neighbouring rows were kept together, as they resemble each other and "
+                "the positives come in runs. If they are unrelated, set GROUP = False."
+            )
+            return runs, [], assumption
     return None, [], "The rows are unrelated. If some share a customer, set GROUP."
 
 

@@ -6,35 +6,21 @@ import numpy as np
 import pandas as pd
 
 from .._types import Booleans
-from ._names import is_named_as_key, words
+from ._names import is_named_as_key, is_named_as_kind, words
 
-YEARS, UNIX_SECONDS = (1900, 2100), (9e8, 2.2e9)
+YEARS = 1900, 2100
+# About 2000 to 2040 in Unix seconds, in milliseconds, and in a spreadsheet's days.
+CLOCKS = (9e8, 2.2e9), (9e11, 2.2e12), (36_500, 51_000)
 LONGEST_RECORD = 50  # years; birthdays span more
 EVEN = 2.5  # the fastest pace over the slowest, in a column that counts
 SAMPLE = 5000  # rows that decide what a column looks like
 # Dates of these kinds describe a person or a thing, not the moment of the row.
-_TRAITS = {
-    "birth",
-    "birthday",
-    "birthdate",
-    "born",
-    "dob",
-    "yob",
-    "生年月日",
-    "geburtsdatum",
-}
-_TRAITS |= {
-    "built",
-    "construction",
-    "manufactured",
-    "model",
-    "vehicle",
-    "car",
-    "founded",
-}
-_TRAITS |= {"expiry", "expires", "expiration"}
+_TRAITS = {"birth", "birthday", "birthdate", "born", "dob", "yob", "geburtsdatum"}
+_TRAITS |= {"built", "construction", "manufactured", "model", "vehicle", "car"}
+_TRAITS |= {"founded", "expiry", "expires", "expiration", "生年月日"}
 # These may be either: a customer's first day, or the row's own in a table of sign-ups.
 _STARTS = re.compile("sign(ed)?up|join|regist|enrol|hire|since|account(open|creat)")
+_VISITS = re.compile("^(last|latest|previous|next)|renew|(contract|subscription)end")
 _MOMENTS = {"date", "datetime", "timestamp", "ts", "created"}
 # With more distinct values than these, a column counts on instead of going round.
 _CYCLES = {"day": 31, "week": 53, "month": 12, "quarter": 4, "period": 3, "step": 31}
@@ -54,11 +40,11 @@ def find_time(X: pd.DataFrame, y: Booleans) -> str | None:
         for name, column in filled.items()
         if len(column) > len(sample) / 2 and column.min() < column.max()
     }
-    # Where the newest customers are the riskiest, their first day is a feature.
-    for name in [name for name in usable if _STARTS.search("".join(words(name)))]:
-        risk = pd.Series(y, X[name]).groupby(level=0).transform("mean")  # for ties
-        if _climbs(risk.dropna().sort_index().to_numpy()):
-            del usable[name]
+    # If the risk climbs along a customer's first or last day, the table lists customers
+    # as they stood on one day, and all such dates describe them.
+    own = [n for n in usable if _is_named(n, _STARTS, _VISITS) and _is_dated(usable[n])]
+    lists_customers = any(_sets_the_risk(X[name], y) for name in own)
+    traits = [usable.pop(name) for name in own if lists_customers]
     # Rows are collected in a short window. Their other dates, such as a customer's
     # first day, spread beyond it.
     if dates := [name for name, column in usable.items() if _is_date(column)]:
@@ -66,6 +52,7 @@ def find_time(X: pd.DataFrame, y: Booleans) -> str | None:
             dates,
             key=lambda name: (
                 usable[name].nunique() < 10,
+                _is_named(name, _VISITS),
                 np.ptp(_range(usable[name])),
             ),
         )
@@ -75,9 +62,20 @@ def find_time(X: pd.DataFrame, y: Booleans) -> str | None:
     # Rows that were sorted by a feature, and then numbered, are in no order of time.
     if counter and (_climbs(y) or _climbs(y[::-1])):
         features = (usable[name] for name in usable if not is_named_as_key(name))
-        if any(map(_is_sorted_measure, features)):
+        if any(map(_is_sorted_measure, features)) or any(map(_is_sorted, traits)):
             return None
     return counter
+
+
+def _is_named(name: object, *patterns: re.Pattern[str]) -> bool:
+    return any(pattern.search("".join(words(name))) for pattern in patterns)
+
+
+def _sets_the_risk(date: pd.Series, y: Booleans) -> bool:
+    by_date = pd.Series(y, date).groupby(level=0).transform("mean")  # for ties
+    risk = by_date.dropna().sort_index().to_numpy()
+    # Those who started first may only have had longer to turn positive.
+    return _climbs(risk) or (_climbs(risk[::-1]) and not _is_named(date.name, _STARTS))
 
 
 def _climbs(risk: np.ndarray) -> bool:
@@ -87,9 +85,13 @@ def _climbs(risk: np.ndarray) -> bool:
     return roots[-1] > max(1.2 * np.median(roots) + 1, roots[1:].max() - 1.5)
 
 
+def _is_sorted(column: pd.Series) -> bool:
+    return column.is_monotonic_increasing or column.is_monotonic_decreasing
+
+
 def _is_sorted_measure(column: pd.Series) -> bool:
     """Sorted, and faster in its tails. A clock or a batch number keeps one pace."""
-    if not (column.is_monotonic_increasing or column.is_monotonic_decreasing):
+    if not _is_sorted(column):
         return False
     distinct, counts = np.unique(column.to_numpy(float), return_counts=True)
     places = counts.cumsum() - counts / 2
@@ -126,6 +128,10 @@ def _range(column: pd.Series) -> np.ndarray:
     return np.sort(column.to_numpy())[[len(column) // 50, -1 - len(column) // 50]]
 
 
+def _is_dated(column: pd.Series) -> bool:
+    return _is_date(column) or _is_period(column)
+
+
 def _is_date(column: pd.Series) -> bool:
     if column.dtype.kind != "M":
         return False
@@ -133,7 +139,7 @@ def _is_date(column: pd.Series) -> bool:
 
 
 def _is_period(column: pd.Series) -> bool:
-    """A year, a date written as 20240131 or in Unix time, or a count of periods."""
+    """A year, a date written as 20240131 or by a clock, or a count of periods."""
     if column.dtype.kind == "M":
         return False
     name = [word for word in words(column.name) if word not in _FILLERS] or [""]
@@ -143,9 +149,8 @@ def _is_period(column: pd.Series) -> bool:
     for unit in 1, 100, 10_000:
         if YEARS[0] <= low // unit <= high // unit <= YEARS[1] and is_whole(column):
             return (high - low) // unit <= LONGEST_RECORD
-    for unit in 1, 1000:
-        if UNIX_SECONDS[0] <= low / unit <= high / unit <= UNIX_SECONDS[1]:
-            return not is_named_as_key(column.name)
+    if any(first <= low and high <= last for first, last in CLOCKS):
+        return not (is_named_as_key(column.name) or is_named_as_kind(column.name))
     if name[-1] in {"time", *_CYCLES} and column.is_monotonic_increasing:
         return True
     return len(name) == 1 and column.nunique() > _CYCLES.get(name[0], np.inf)

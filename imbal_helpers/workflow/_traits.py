@@ -22,6 +22,7 @@ TRIES = 3  # sets of columns, for each of these
 SIZES = 2, 4, 8, 16, 32, 64  # how many rows count as the nearest
 LARGEST_SIZE = 0.005  # of the rows; a wider cluster is a place that new rows will share
 FEW = 20  # clusters of positives
+COPIES = 0.02  # a cluster that spans a smaller share of the rows is one customer
 REGIONS = 10, 30  # enough for an interval; so few that a border seldom cuts a customer
 
 
@@ -129,13 +130,37 @@ def _customer_width(points: Floats, y: Booleans) -> float | None:
         chance = expected[:, size].sum() * max(0.5, beyond[0] / beyond[1])
         pairs = seen[:, size]  # each is met from both ends, which doubles the variance
         if pairs.sum() > 1.3 * chance + 4 * np.sqrt(2 * chance + 1):
-            # A few clusters, tighter than any among the negatives, are kinds of
-            # positive, which will come again.
+            width = float(np.median(distances[:, size].repeat(pairs)))
             few = np.average(seen[:, 4 * size], weights=pairs) > y.sum() / FEW
-            width = np.median(distances[:, size].repeat(pairs))
-            usual = tree.query(points[~y][:MAX_FIXED], [size + 1])[0]
-            return None if few and width < np.quantile(usual, 0.05) else float(width)
+            is_kind = few and _are_kinds(tree, y, asked.repeat(pairs), size, width)
+            return None if is_kind or _are_places(tree, y, size) else width
     return None
+
+
+def _are_kinds(
+    tree: KDTree, y: Booleans, gathered: Integers, size: int, width: float
+) -> bool:
+    """Kinds of positive come again: tighter than the negatives, but no near copies."""
+    usual = tree.query(tree.data[~y][:MAX_FIXED], [size + 1])[0]
+    spans = KDTree(tree.data[y]).query(
+        tree.data[gathered[::size]], [y.sum() // FEW + 2]
+    )
+    return bool(width < np.quantile(usual, 0.05) and np.median(spans[0]) > COPIES)
+
+
+def _are_places(tree: KDTree, y: Booleans, size: int) -> bool:
+    """Risky places, as on a map, gather positives although the rows lie evenly."""
+
+    def spacing(tree: KDTree, rows: Booleans) -> float:
+        near, far = tree.query(tree.data[rows][:MAX_MEASURED], [size + 1, 8 * size])[
+            0
+        ].T
+        return float(np.median(near / far.clip(1e-9)))
+
+    # Columns that are shuffled, each on its own, show what "evenly" gives.
+    shuffled = KDTree(np.random.default_rng(0).permuted(tree.data, axis=0))
+    even = spacing(shuffled, ~y)
+    return spacing(tree, ~y) > 0.97 * even and spacing(tree, y) > 0.8 * even
 
 
 def _regions(points: Floats, y: Booleans, width: float) -> Integers:

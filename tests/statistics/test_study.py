@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from scipy.special import logit
+from scipy.special import expit, logit
 from simulated_tables import make_rows
+from trial_tables import dates, labelled, noise, young_accounts
 
 import imbal_helpers as ih
-from imbal_helpers.study import study_scores, study_table
+from imbal_helpers.study import load_decision, study_scores, study_table
 from imbal_helpers.tables import InputError
 from imbal_helpers.workflow import (
     Method,
@@ -116,3 +117,27 @@ def test_any_score_is_judged_and_repaired(score, finding):
 def test_scores_that_are_noise_are_not_deployed():
     rows = pd.DataFrame({"output": P[::-1], "y": Y})
     assert not study_scores(rows, Settings("y", 1), score="output").verdict.deploy
+
+
+def test_a_rule_on_young_accounts_holds_years_later(tmp_path):
+    rows = young_accounts(np.random.default_rng(0), 6000).drop(columns="p")
+    decision = study_table(rows, Settings("y", 1)).decision
+    decision.save(tmp_path / "decision.json")
+    wait = pd.Timedelta(weeks=150)
+    later = rows.assign(date=rows.date + wait, opened=rows.opened + wait)
+    now = decision.apply(rows)
+    then = load_decision(tmp_path / "decision.json").apply(later)
+    is_young = (rows.date - rows.opened).dt.days < 30
+    assert then.probability.tolist() == now.probability.tolist()
+    assert now.probability[is_young].mean() > 4 * now.probability[~is_young].mean()
+
+
+@pytest.mark.parametrize("ends", [False, True])
+def test_a_signal_that_has_just_ended_is_not_averaged_away(ends):
+    rng = np.random.default_rng(0)
+    X = noise(rng, 20_000).assign(date=dates(rng, 20_000))
+    is_over = ends & (X.date > X.date.quantile(0.87))
+    rows = labelled(rng, X, np.where(is_over, 0.03, expit(-4.6 + 1.8 * X.x0)))
+    study = study_table(rows.drop(columns="p"), Settings("y", 1))
+    assert study.verdict.deploy != ends
+    assert ("latest eighth" in study.verdict.text) == ends

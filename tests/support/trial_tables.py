@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import cdist
 from scipy.special import expit
 
 import imbal_helpers as ih
@@ -119,6 +120,14 @@ def three_visits(rng, n):
 
 def rough_traits(rng, n):
     return measured_traits(rng, n, error=3)
+
+
+def repeat_offenders(rng, n):
+    rows = labelled(rng, noise(rng, n), 0.01)
+    for theirs in rng.choice(n, (3, 40), replace=False):
+        rows.iloc[theirs, :3] = rng.normal(rng.normal(size=3), 0.02, (40, 3))
+        rows.loc[theirs, "y"] = 1
+    return rows
 
 
 def past_waves(rng, n):
@@ -257,6 +266,19 @@ def new_customers_leave(rng, n):
     return labelled(rng, rows, expit(-6.5 + 4.5 * days / 2900))
 
 
+def young_accounts(rng, n):
+    rows, age = noise(rng, n).assign(date=dates(rng, n)), rng.exponential(300, n)
+    rows["opened"] = rows.date - pd.to_timedelta(age.round(), "D")
+    return labelled(rng, rows, expit(-5.2 + 3 * np.exp(-age / 100) + rows.x0))
+
+
+def hot_spots(rng, n):
+    rows = pd.DataFrame(rng.random((n, 2)), columns=["east", "north"])
+    spots = [(0.1, 0.3), (0.3, 0.8), (0.5, 0.4), (0.8, 0.1), (0.85, 0.7)]
+    distance = cdist(rows, spots).min(axis=1)
+    return labelled(rng, rows, expit(-5 + 5 * np.exp(-((distance / 0.085) ** 2))))
+
+
 def sorted_and_numbered(rng, n):
     rows = strong_signal(rng, n).sort_values("x0", ignore_index=True)
     return rows.assign(number=np.arange(n))
@@ -283,6 +305,7 @@ TRIALS = {
     "customers, measured anew": Trial("trap", measured_traits, 4000, "height"),
     "customers, with three visits": Trial("trap", three_visits, 6000, "height"),
     "customers, measured roughly": Trial("trap", rough_traits, 4000, "height"),
+    "three repeat offenders": Trial("trap", repeat_offenders, 5000, "x0"),
     "two past waves": Trial("trap", past_waves, 5000, "date"),
     "a faded signal, with dates": Trial("trap", faded_signal, 5000, "date"),
     "a faded signal, with years": Trial("trap", faded_by_year, 5000, "Year"),
@@ -314,6 +337,8 @@ TRIALS = {
     "a signal, and customers": Trial("good", signal_and_customers, 5000),
     "a signal, and dates": Trial("good", signal_and_dates, 5000),
     "new customers leave": Trial("good", new_customers_leave, 5000),
+    "young accounts are risky": Trial("good", young_accounts, 6000),
+    "hot spots on a map": Trial("good", hot_spots, 5000),
     "sorted, then numbered": Trial("good", sorted_and_numbered, 6000),
     "an enriched file": Trial("good", enriched, 3000, settings={"live_rate": 0.02}),
     "skewed costs": Trial(

@@ -138,6 +138,8 @@ def days(start, span):
         ("entry", 500 + 7 * N + N % 3, True),
         ("entry", 90_000 - N, True),
         ("created_at", 1_700_000_000 + (LUCK * 5e7).round(), True),
+        ("booked", 45_000 + (LUCK * 700).astype(int), True),
+        ("zip", 45_000 + (LUCK * 700).astype(int), False),
         ("day_number", (LUCK * 700).astype(int), True),
         ("date", days("2023-01-01", 700).where(N % 5 > 0), True),
         ("date", days("2023-01-01", 700).where(N > 0, pd.Timestamp("1900")), True),
@@ -161,7 +163,23 @@ def test_of_several_dates_the_row_s_own_is_the_time():
     rows = ROWS.assign(
         joined=days("2010", 4000), sold=days("2023", 300), ends=days("2024", 2000)
     )
+    rows["last_synced"] = days("2024", 30)
     assert lock_test_set(pose(rows), rng=0).time == "sold"
+
+
+def test_no_date_of_a_list_of_customers_is_the_time():
+    fraud = np.where(N % np.where(LUCK < 0.2, 4, 25) == 0, "yes", "no")
+    joined = days("2016", 2900)[::-1]
+    rows = ROWS.assign(fraud=fraud, last_login=days("2024", 200), joined=joined)
+    assert lock_test_set(pose(rows), rng=0).time is None
+
+
+def test_outcomes_that_thin_out_at_the_end_are_queried():
+    rows = ROWS.assign(date=days("2023", 700), fraud=np.where(N % 9, "no", "yes"))
+    unripe = rows.assign(fraud=rows.fraud.mask(LUCK > 0.88, "no"))
+    for table, is_queried in (rows, False), (unripe, True):
+        about_time, _ = lock_test_set(pose(table), rng=0).assumptions
+        assert ("not yet known" in about_time) == is_queried
 
 
 @pytest.mark.parametrize(
@@ -171,10 +189,12 @@ def test_of_several_dates_the_row_s_own_is_the_time():
         ("MemberSince", LUCK > 0.6, False),
         ("signup_date", abs(LUCK - 0.5) < 0.1, True),  # a past wave
         ("signup_date", LUCK < 0.2, True),  # or they had longer to turn positive
+        ("last_login", LUCK < 0.2, False),
+        ("last_updated", abs(LUCK - 0.5) < 0.1, True),
         ("order_date", LUCK > 0.8, True),
     ],
 )
-def test_a_first_day_is_a_feature_if_the_newest_are_the_riskiest(name, risky, is_time):
+def test_a_customer_s_date_is_no_time_if_the_risk_climbs_along_it(name, risky, is_time):
     fraud = np.where(N % np.where(risky, 4, 25) == 0, "yes", "no")
     rows = ROWS.assign(fraud=fraud, **{name: days("2016", 2900)})
     assert lock_test_set(pose(rows), rng=0).time == (name if is_time else None)
@@ -262,17 +282,39 @@ def test_a_positive_is_not_tested_on_a_model_that_knows_its_customer(table):
     assert np.concatenate(known).mean() < 0.1  # a random split gives 0.5 to 0.9
 
 
-@pytest.mark.parametrize("kind", ["five tight clusters", "an interaction"])
-def test_positives_that_gather_for_a_reason_are_no_customers(kind):
+def groups_in(X, y):
+    rows = pd.DataFrame(X).add_prefix("x").assign(y=y)
+    return lock_test_set(make_problem(rows, Settings("y", True)), rng=0).groups
+
+
+def test_positives_that_gather_by_an_interaction_are_no_customers():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(6000, 4))
-    if kind == "an interaction":
-        y = rng.logistic(size=6000) < 2 * X[:, 0] * X[:, 1] - 4.5
+    assert groups_in(X, rng.logistic(size=6000) < 2 * X[:, 0] * X[:, 1] - 4.5) is None
+
+
+@pytest.mark.parametrize(("spread", "are_customers"), [(0.02, True), (0.15, False)])
+def test_a_few_clusters_are_kinds_unless_they_are_near_copies(spread, are_customers):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(6000, 4)), np.arange(6000) < 180
+    X[y, :3] = rng.normal(size=(5, 3)).repeat(36, 0) + spread * X[y, :3]
+    assert (groups_in(X, y) is not None) == are_customers
+
+
+@pytest.mark.parametrize("order", ["as recorded", "shuffled", "by label", "by value"])
+def test_neighbouring_readings_stay_together_only_in_their_own_order(order):
+    rng = np.random.default_rng(0)
+    slow = pd.DataFrame(rng.normal(size=(5000, 2))).ewm(span=100).mean().to_numpy()
+    X = slow[:, :1] + rng.normal(0, 0.02, (5000, 1))
+    cause = X[:, 0] if order == "by value" else slow[:, 1]
+    y = (cause > np.quantile(cause, 0.92)) & (rng.random(5000) < 0.5)
+    keys = {"shuffled": rng.random(5000), "by label": y, "by value": X[:, 0]}
+    rows = np.argsort(keys.get(order, np.arange(5000)), kind="stable")
+    groups = groups_in(X[rows], y[rows])
+    if order == "as recorded":
+        assert np.mean(groups[1:] == groups[:-1]) > 0.99
     else:
-        y = np.arange(6000) < 180
-        X[y, :3] = rng.normal(size=(5, 3)).repeat(36, 0) + 0.03 * X[y, :3]
-    rows = pd.DataFrame(X).add_prefix("x").assign(y=y)
-    assert lock_test_set(make_problem(rows, Settings("y", True)), rng=0).groups is None
+        assert groups is None
 
 
 @pytest.mark.parametrize("error", [0, 0.03, 0.3])
