@@ -77,5 +77,5 @@ def _bins(column: pd.Series, y: Booleans) -> Integers:
 
 def as_numbers(column: pd.Series) -> Floats:
     if column.dtype.kind == "M":
-        column = (column - pd.Timestamp(0)).dt.total_seconds()
+        column = (column - pd.Timestamp("1970")).dt.total_seconds()
     return column.to_numpy(float, na_value=np.nan)

@@ -15,8 +15,7 @@ from ._giveaways import find_giveaway, find_telling_pairs
 
 _LEAK, _TRUSTED = "suspected leak", "strong, but trusted"
 _IDENTIFIER, _CONSTANT = "identifier, left out", "constant, left out"
-_ORDER, _PASSING = "order in time, left out", "passing date, left out"
-_LASTING = pd.Timedelta(days=500)  # the middle half of dates that a month hardly moves
+_ORDER = "order in time, left out"
 
 
 @dataclass(frozen=True)
@@ -92,7 +91,7 @@ def audit_problem(problem: Problem, split: Split, *, rng: Seed = None) -> Audit:
     alone, found = {}, {}
     for name in tqdm(list(X), "Auditing", unit="column", leave=False, delay=1):
         alone[name], nearly_perfect = score_alone(X[name], sample)
-        if how := find_giveaway(X[name], sample) or _by_age(X, name, split, sample):
+        if how := find_giveaway(X[name], sample):
             found[name] = how
         elif nearly_perfect:
             found[name] = "alone all but gives the outcome away"
@@ -117,42 +116,22 @@ def _choose_features(
 ) -> tuple[list[str], dict[str, str]]:
     if problem.score:
         return [problem.score], {}
-    rows, settings = problem.rows, problem.settings
-    time, names = split.time, set(problem.columns)
+    rows, time, names = problem.rows, split.time, set(problem.columns)
     left_out = dict.fromkeys(split.identifiers, _IDENTIFIER)
     left_out |= {
         name: _CONSTANT for name in problem.columns if _is_constant(rows[name])
     }
-    if time and rows[time].dtype.kind == "M" and time not in settings.drop:
-        names.add(time)  # for its weekday and hour, and the age of the other dates
-    elif settings.time is not False:
-        unknown = [
-            n for n in problem.columns if n not in [*settings.trusted, *left_out]
-        ]
-        left_out |= {name: _PASSING for name in unknown if _soon_passes(rows[name])}
-        left_out |= {time: _ORDER} if time and time in names else {}
+    if time and rows[time].dtype.kind == "M" and time not in problem.settings.drop:
+        names.add(time)  # for its weekday and hour
+    elif time in names:
+        left_out[time] = _ORDER
     features = sorted(names.difference(left_out), key=name_key)
     if not features:
         raise InputError(
-            "No column is left to learn from: each is constant, an identifier, a "
-            "passing date or in DROP. Add columns, or name one of these in TRUSTED."
+            "No column is left to learn from: each is constant, an identifier or in "
+            "DROP. Add columns, or name in TRUSTED one that is not an identifier."
         )
     return features, left_out
-
-
-def _soon_passes(column: pd.Series) -> bool:
-    """A rule on last month's logins is useless next month. One on birthdays is not."""
-    if column.dtype.kind != "M":
-        return False
-    return bool(column.quantile(0.75) - column.quantile(0.25) < _LASTING)
-
-
-def _by_age(X: pd.DataFrame, name: str, split: Split, sample: Sample) -> str | None:
-    """The model sees a date as its distance from the row's time, so try that too."""
-    if split.time not in X or any(X[n].dtype.kind != "M" for n in (name, split.time)):
-        return None
-    how = find_giveaway((X[name] - X[split.time]) / pd.Timedelta(days=1), sample)
-    return how and f"in days after {quote([split.time])} {how}"
 
 
 def _is_constant(column: pd.Series) -> bool:
@@ -183,11 +162,6 @@ def _advise(
         notes.append(
             f"Left out as naming rows and measuring nothing: {quote(identifiers)}. To "
             "use such a column, name it in TRUSTED."
-        )
-    if passing := [name for name in left_out if left_out[name] == _PASSING]:
-        notes.append(
-            f"Left out, as a rule on dates soon stops working: {quote(passing)}. "
-            "To use such a column, count the days between it and the day of deciding."
         )
     if problem.y.mean() > 0.5:
         notes.append(

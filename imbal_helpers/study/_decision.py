@@ -167,6 +167,8 @@ class Decision:
         return [*new.column_findings(), *new.alert_findings(flagged, budget)]
 
     def _groups(self, rows: pd.DataFrame) -> Integers | None:
+        if not self.profile.group and self.profile.group_size > 1:  # runs of rows
+            return np.arange(len(rows)) // round(self.profile.group_size)
         keys = _present(self.profile.group, rows)
         return rows.groupby(keys, dropna=False).ngroup().to_numpy() if keys else None
 

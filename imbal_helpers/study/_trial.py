@@ -135,10 +135,10 @@ def run_trial(
         if not (_works(latest.evidence) and _keeps_up(latest.evidence, trial.evidence)):
             return _instead_of(trial, latest)
     time = problem.rows[split.time]
-    is_newest = (time > time.quantile(1 - NEWEST)).to_numpy()[rows]
+    is_newest = (time >= time.quantile(1 - NEWEST, "higher")).to_numpy()[rows]
     rarer = np.bincount(problem.y[rows[is_newest]], minlength=2).min()
     if trial.evidence.saving.low > 0 and rarer >= MIN_NEWEST:
-        newest = trial_on(is_newest, f"the latest eighth by {quote([split.time])}")
+        newest = trial_on(is_newest, f"the very latest rows by {quote([split.time])}")
         if not (_works(newest.evidence) or _keeps_up(newest.evidence, trial.evidence)):
             return _instead_of(trial, newest)
     return trial

@@ -82,9 +82,13 @@ class Preprocessor(TransformerMixin, BaseEstimator):
     """Learns `encodings_` for the columns of a table: see `make_preprocessor`."""
 
     def __init__(
-        self, time: str | None = None, score: str | None = None, part: str = "value"
+        self,
+        time: str | None = None,
+        score: str | None = None,
+        part: str = "value",
+        withheld: Sequence[tuple[str, str]] = (),
     ) -> None:
-        self.time, self.score, self.part = time, score, part
+        self.time, self.score, self.part, self.withheld = time, score, part, withheld
 
     def fit(
         self,
@@ -105,10 +109,11 @@ class Preprocessor(TransformerMixin, BaseEstimator):
             elif cells.dtype.kind == "M":
                 parts: dict[str, str | None] = {"weekday": None, "hour": None}
                 if name != self.time:
-                    # "Opened last week" stays true next year, unlike "opened in May".
-                    parts |= {"age": self.time} if is_dated else {"days": None}
+                    parts |= {"days": None} | ({"age": self.time} if is_dated else {})
                 self.encodings_ += [
-                    _learn_curve(columns, name, weight, *part) for part in parts.items()
+                    _learn_curve(columns, name, weight, part, until)
+                    for part, until in parts.items()
+                    if (name, part) not in self.withheld
                 ]
             elif name == self.score:
                 self.encodings_.append(_learn_score(columns, name, weight, self.part))
@@ -121,15 +126,20 @@ class Preprocessor(TransformerMixin, BaseEstimator):
 
 
 def make_preprocessor(
-    X: pd.DataFrame, *, time: str | None = None, score: str | None = None
+    X: pd.DataFrame,
+    *,
+    time: str | None = None,
+    score: str | None = None,
+    withheld: Sequence[tuple[str, str]] = (),
 ) -> Any:
     """Return an unfitted transformer that turns columns like those of `X` to numbers.
 
     A number becomes the normal score of its rank, so that no skew or outlier can
     dominate. A gap becomes the median, and a 0/1 column says so. A date gives its
-    weekday, its hour and its distance from the date in `time`, or with no such date its
-    day. A ``category`` gives a 0/1 column for each of its most telling values, and
-    other text for each such word. Probabilities in the column `score` become log-odds.
+    weekday and its hour. Unless it is the `time`, it also gives its "days" since 1970
+    and its "age" at that time, less the pairs of column and part that are `withheld`.
+    A ``category`` gives a 0/1 column for each of its most telling values, and other
+    text for each such word. Probabilities in the column `score` become log-odds.
 
     Examples
     --------
@@ -140,7 +150,9 @@ def make_preprocessor(
     (3, 4)
     """
     is_probability = score is not None and X[score].between(0, 1).all()
-    return Preprocessor(time, score, "log-odds" if is_probability else "value")
+    return Preprocessor(
+        time, score, "log-odds" if is_probability else "value", withheld
+    )
 
 
 def encode(encodings: Sequence[Encoding], rows: pd.DataFrame) -> np.ndarray:
@@ -213,7 +225,7 @@ def _part(columns: Columns, name: str, part: str, until: str | None = None) -> F
         case "hour":
             cells = cells.dt.hour
         case "days":
-            cells = (cells - pd.Timestamp(0)).dt.days
+            cells = (cells - pd.Timestamp("1970")).dt.days
         case "age":
             cells = (columns[until] - cells) / pd.Timedelta(days=1)
         case "log-odds":

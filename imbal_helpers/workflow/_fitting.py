@@ -81,7 +81,9 @@ class Method:
         rng = np.random.default_rng(rng)
         self.problem, self.split = problem, split
         X = problem.rows[features]
-        self._prepare = make_preprocessor(X, time=split.time, score=problem.score)
+        self._prepare = make_preprocessor(
+            X, time=split.time, score=problem.score, withheld=split.withheld
+        )
         self._shares = _shares_to_fit_on(problem.y, len(features))
         self._sampled = rng.random(len(X), np.float32) < self._shares[problem.y]
         self._X, self._places = X[self._sampled].copy(), np.flatnonzero(self._sampled)

@@ -21,6 +21,10 @@ def words(name: object) -> list[str]:
     return re.findall(r"[^\W\d_]+", name_key(spaced)) or [""]
 
 
+def is_named(name: object, *patterns: re.Pattern[str]) -> bool:
+    return any(pattern.search("".join(words(name))) for pattern in patterns)
+
+
 def is_named_as_kind(name: object) -> bool:
     return not _KINDS.isdisjoint(words(name))
 

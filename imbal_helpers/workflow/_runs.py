@@ -11,7 +11,7 @@ from .._types import Booleans, Integers
 
 RUNS = 24  # so few that a border seldom cuts a fault in two
 SAMPLE = 5000  # pairs of neighbouring rows
-MIN_VALUES, LONG_BLOCK = 10, 20  # in a column that explains the runs; rows in a value
+LONG_BLOCK = 20  # rows with one value
 
 
 def find_runs(X: pd.DataFrame, y: Booleans) -> Integers | None:
@@ -47,7 +47,7 @@ def _drifts(X: pd.DataFrame, y: Booleans) -> bool:
 def _is_sorted_by(column: pd.Series) -> bool:
     """Whether its values stand in order, or at least each in one long block."""
     codes, values = pd.factorize(column.dropna())
-    if len(values) < MIN_VALUES or (np.diff(codes) < 0).any():
+    if len(values) < 2 or (np.diff(codes) < 0).any():
         return False
     in_order = values.is_monotonic_increasing or values.is_monotonic_decreasing
     return in_order or len(codes) / len(values) >= LONG_BLOCK

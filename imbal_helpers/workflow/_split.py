@@ -9,6 +9,7 @@ from .._messages import InputError, quote
 from .._types import Booleans, Integers, Seed
 from ..splits import deal_folds, stratified_folds
 from ._groups import find_groups, find_identifiers
+from ._other_dates import Withheld, withhold_dates
 from ._problem import Problem, label_keys
 from ._runs import find_runs
 from ._time import find_time, is_counter
@@ -42,6 +43,8 @@ class Split:
         What to resample for an interval: the groups, or else short spans of time.
     identifiers
         Columns that name or count rows, and so are no features.
+    withheld
+        Parts of dates that would leak or soon stop working: see `make_preprocessor`.
     description, assumptions
         The last round's test set, and each assumption with the way to overrule it.
 
@@ -62,6 +65,7 @@ class Split:
     keys: list[str]
     units: Integers | None
     identifiers: list[str]
+    withheld: Withheld
     description: str
     assumptions: list[str]
 
@@ -152,7 +156,8 @@ def lock_test_set(problem: Problem, *, rng: Seed = None) -> Split:
     if keys:
         description += f", sharing no {quote(keys)} with the training rows"
     identifiers = find_identifiers(unknown, keys) if several else []
-    assumed = [about_time, about_groups]
+    withheld, about_dates = _dates(problem, unknown, time)
+    assumed = [about_time + about_dates, about_groups]
     return Split(
         rounds,
         fold,
@@ -162,6 +167,7 @@ def lock_test_set(problem: Problem, *, rng: Seed = None) -> Split:
         keys,
         units,
         identifiers,
+        withheld,
         description,
         assumed,
     )
@@ -204,6 +210,16 @@ def _order(
             "known, delete those rows."
         )
     return name, position, assumption
+
+
+def _dates(
+    problem: Problem, unknown: pd.DataFrame, time: str | None
+) -> tuple[Withheld, str]:
+    if problem.settings.time is False or problem.score:
+        return [], ""
+    is_used = time and time not in problem.settings.drop
+    is_dated = is_used and problem.rows[time].dtype.kind == "M"
+    return withhold_dates(unknown, problem.rows[time] if is_dated else None)
 
 
 def _is_row_number(problem: Problem, time: str | None) -> bool:

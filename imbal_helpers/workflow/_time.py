@@ -6,11 +6,9 @@ import numpy as np
 import pandas as pd
 
 from .._types import Booleans
-from ._names import is_named_as_key, is_named_as_kind, words
+from ._names import is_named, is_named_as_key, words
 
-YEARS = 1900, 2100
-# About 2000 to 2040 in Unix seconds, in milliseconds, and in a spreadsheet's days.
-CLOCKS = (9e8, 2.2e9), (9e11, 2.2e12), (36_500, 51_000)
+YEARS, UNIX_SECONDS = (1900, 2100), (9e8, 2.2e9)
 LONGEST_RECORD = 50  # years; birthdays span more
 EVEN = 2.5  # the fastest pace over the slowest, in a column that counts
 SAMPLE = 5000  # rows that decide what a column looks like
@@ -19,7 +17,7 @@ _TRAITS = {"birth", "birthday", "birthdate", "born", "dob", "yob", "geburtsdatum
 _TRAITS |= {"built", "construction", "manufactured", "model", "vehicle", "car"}
 _TRAITS |= {"founded", "expiry", "expires", "expiration", "生年月日"}
 # These may be either: a customer's first day, or the row's own in a table of sign-ups.
-_STARTS = re.compile("sign(ed)?up|join|regist|enrol|hire|since|account(open|creat)")
+STARTS = re.compile("sign(ed)?up|join|regist|enrol|hire|since|account(open|creat)")
 _VISITS = re.compile("^(last|latest|previous|next)|renew|(contract|subscription)end")
 _MOMENTS = {"date", "datetime", "timestamp", "ts", "created"}
 # With more distinct values than these, a column counts on instead of going round.
@@ -42,20 +40,11 @@ def find_time(X: pd.DataFrame, y: Booleans) -> str | None:
     }
     # If the risk climbs along a customer's first or last day, the table lists customers
     # as they stood on one day, and all such dates describe them.
-    own = [n for n in usable if _is_named(n, _STARTS, _VISITS) and _is_dated(usable[n])]
+    own = [n for n in usable if is_named(n, STARTS, _VISITS) and _is_dated(usable[n])]
     lists_customers = any(_sets_the_risk(X[name], y) for name in own)
     traits = [usable.pop(name) for name in own if lists_customers]
-    # Rows are collected in a short window. Their other dates, such as a customer's
-    # first day, spread beyond it.
-    if dates := [name for name, column in usable.items() if _is_date(column)]:
-        return min(
-            dates,
-            key=lambda name: (
-                usable[name].nunique() < 10,
-                _is_named(name, _VISITS),
-                np.ptp(_range(usable[name])),
-            ),
-        )
+    if dates := [column for column in usable.values() if _is_date(column)]:
+        return _own_date(dates)
     if periods := [name for name, column in usable.items() if _is_period(column)]:
         return max(periods, key=lambda name: usable[name].median())
     counter = next((name for name in usable if is_counter(X[name])), None)
@@ -67,15 +56,20 @@ def find_time(X: pd.DataFrame, y: Booleans) -> str | None:
     return counter
 
 
-def _is_named(name: object, *patterns: re.Pattern[str]) -> bool:
-    return any(pattern.search("".join(words(name))) for pattern in patterns)
+def _own_date(dates: list[pd.Series]) -> str:
+    """Rows are collected in a short window, and their other dates spread beyond it."""
+    dates = [date for date in dates if date.nunique() >= 10] or dates
+    shortest = min(np.ptp(_range(date)) for date in dates)
+    close = [date for date in dates if np.ptp(_range(date)) <= 1.2 * shortest]
+    # Of "opened" and "closed", the first is the moment of deciding.
+    return str(min(close, key=lambda d: (is_named(d.name, STARTS), d.median())).name)
 
 
 def _sets_the_risk(date: pd.Series, y: Booleans) -> bool:
     by_date = pd.Series(y, date).groupby(level=0).transform("mean")  # for ties
     risk = by_date.dropna().sort_index().to_numpy()
     # Those who started first may only have had longer to turn positive.
-    return _climbs(risk) or (_climbs(risk[::-1]) and not _is_named(date.name, _STARTS))
+    return _climbs(risk) or (_climbs(risk[::-1]) and not is_named(date.name, STARTS))
 
 
 def _climbs(risk: np.ndarray) -> bool:
@@ -139,7 +133,7 @@ def _is_date(column: pd.Series) -> bool:
 
 
 def _is_period(column: pd.Series) -> bool:
-    """A year, a date written as 20240131 or by a clock, or a count of periods."""
+    """A year, a date written as 20240131 or in Unix time, or a count of periods."""
     if column.dtype.kind == "M":
         return False
     name = [word for word in words(column.name) if word not in _FILLERS] or [""]
@@ -149,8 +143,9 @@ def _is_period(column: pd.Series) -> bool:
     for unit in 1, 100, 10_000:
         if YEARS[0] <= low // unit <= high // unit <= YEARS[1] and is_whole(column):
             return (high - low) // unit <= LONGEST_RECORD
-    if any(first <= low and high <= last for first, last in CLOCKS):
-        return not (is_named_as_key(column.name) or is_named_as_kind(column.name))
+    for unit in 1, 1000:
+        if UNIX_SECONDS[0] <= low / unit <= high / unit <= UNIX_SECONDS[1]:
+            return not is_named_as_key(column.name)
     if name[-1] in {"time", *_CYCLES} and column.is_monotonic_increasing:
         return True
     return len(name) == 1 and column.nunique() > _CYCLES.get(name[0], np.inf)

@@ -3,6 +3,8 @@
 Two positives then agree on all of them far more often than chance allows.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -22,8 +24,14 @@ TRIES = 3  # sets of columns, for each of these
 SIZES = 2, 4, 8, 16, 32, 64  # how many rows count as the nearest
 LARGEST_SIZE = 0.005  # of the rows; a wider cluster is a place that new rows will share
 FEW = 20  # clusters of positives
+MAP = 3  # columns, at most, in which risky places lie
 COPIES = 0.02  # a cluster that spans a smaller share of the rows is one customer
 REGIONS = 10, 30  # enough for an interval; so few that a border seldom cuts a customer
+
+
+class Customer(NamedTuple):
+    size: int  # about how many rows lie together
+    width: float  # and how far apart
 
 
 def fixed_traits(positives: pd.DataFrame, rng: np.random.Generator) -> list[str]:
@@ -60,9 +68,11 @@ def measured_traits(
             if surprise < 0.1:
                 break
             chosen = chosen[:MAX_TRAITS]
-            if (width := _customer_width(ranks[chosen].T, y[rows])) is not None:
+            if customer := _usual_customer(ranks[chosen].T, y[rows]):
                 traits = [name for name in X if name in names[chosen]]
-                return _regions(_ranks(X[traits], sample).T, y, width), traits
+                points = _ranks(X[traits], sample).T
+                if len(traits) > MAP or not _are_places(points, y, customer.size):
+                    return _regions(points, y, customer.width), traits
             near[chosen] = 0  # correlated columns agree too, and may hide the traits
     return None, []
 
@@ -105,8 +115,8 @@ def _ranks(rows: pd.DataFrame, scale: pd.DataFrame) -> Floats:
     )
 
 
-def _customer_width(points: Floats, y: Booleans) -> float | None:
-    """Return how far apart one customer's rows lie, if there are customers.
+def _usual_customer(points: Floats, y: Booleans) -> Customer | None:
+    """Describe one customer's rows, if there seem to be customers.
 
     There are if the rows nearest to a positive are positive too, and those beyond not.
     """
@@ -133,7 +143,7 @@ def _customer_width(points: Floats, y: Booleans) -> float | None:
             width = float(np.median(distances[:, size].repeat(pairs)))
             few = np.average(seen[:, 4 * size], weights=pairs) > y.sum() / FEW
             is_kind = few and _are_kinds(tree, y, asked.repeat(pairs), size, width)
-            return None if is_kind or _are_places(tree, y, size) else width
+            return None if is_kind else Customer(size, width)
     return None
 
 
@@ -148,18 +158,19 @@ def _are_kinds(
     return bool(width < np.quantile(usual, 0.05) and np.median(spans[0]) > COPIES)
 
 
-def _are_places(tree: KDTree, y: Booleans, size: int) -> bool:
+def _are_places(points: Floats, y: Booleans, size: int) -> bool:
     """Risky places, as on a map, gather positives although the rows lie evenly."""
+    whole = np.isfinite(points).all(axis=1)
+    points, y = points[whole], y[whole]
 
     def spacing(tree: KDTree, rows: Booleans) -> float:
-        near, far = tree.query(tree.data[rows][:MAX_MEASURED], [size + 1, 8 * size])[
-            0
-        ].T
+        asked = tree.data[rows][:: rows.sum() // MAX_MEASURED + 1]
+        near, far = tree.query(asked, [size + 1, 8 * size])[0].T
         return float(np.median(near / far.clip(1e-9)))
 
     # Columns that are shuffled, each on its own, show what "evenly" gives.
-    shuffled = KDTree(np.random.default_rng(0).permuted(tree.data, axis=0))
-    even = spacing(shuffled, ~y)
+    even = spacing(KDTree(np.random.default_rng(0).permuted(points, axis=0)), ~y)
+    tree = KDTree(points)
     return spacing(tree, ~y) > 0.97 * even and spacing(tree, y) > 0.8 * even
 
 

@@ -140,4 +140,26 @@ def test_a_signal_that_has_just_ended_is_not_averaged_away(ends):
     rows = labelled(rng, X, np.where(is_over, 0.03, expit(-4.6 + 1.8 * X.x0)))
     study = study_table(rows.drop(columns="p"), Settings("y", 1))
     assert study.verdict.deploy != ends
-    assert ("latest eighth" in study.verdict.text) == ends
+    assert ("very latest rows" in study.verdict.text) == ends
+
+
+@pytest.mark.parametrize("placeholder", ["9999-12-31", "0001-01-01"])
+def test_a_placeholder_date_does_not_stop_a_study(placeholder):
+    rows = young_accounts(np.random.default_rng(0), 3000).drop(columns="p")
+    rows["born"] = (rows.opened - pd.to_timedelta(5 * rows.index, "D")).astype("str")
+    rows.loc[7, "born"] = placeholder
+    decision = study_table(rows, Settings("y", 1)).decision
+    assert decision.apply(rows, force=True).probability.between(0, 1).all()
+
+
+def test_check_allows_for_runs_of_rows():
+    def log(seed, n):
+        rng = np.random.default_rng(seed)
+        slow = noise(rng, n + 500, 2).ewm(span=100).mean()[500:] * 10
+        rows = slow[["x0"]].assign(shock=rng.normal(size=n))
+        return labelled(rng, rows, expit(-5 + 1.5 * rows.shock + 1.5 * slow.x1))
+
+    study = study_table(log(0, 8000).drop(columns="p"), Settings("y", 1))
+    checks = [study.decision.check(log(seed, 3000)) for seed in range(1, 41)]
+    assert "Neighbouring rows were kept together" in study.verdict.text
+    assert sum(not check.ok for check in checks) <= 2

@@ -104,25 +104,3 @@ def test_a_leak_that_begins_in_the_test_period_is_found():
     rows = ROWS.assign(day=np.arange(len(Y)))
     found = audit(rows.assign(extra=np.where(rows.day >= 3000, Y, LUCK)), time="day")
     assert found.suspicions["extra"].startswith(f"is 1 for {Y[3000:].sum()} of the ")
-
-
-def days_after(start, days):
-    return pd.Timestamp(start) + pd.to_timedelta(days, "D")
-
-
-def test_a_date_that_is_late_for_positives_is_a_suspect():
-    day = np.random.default_rng(2).integers(3000, size=len(Y))
-    delay = np.where(Y & (day < 1500), 10 + LUCK, LUCK)
-    rows = ROWS.assign(made=days_after("2015", day))
-    found = audit(rows.assign(updated=days_after("2015", day + delay)), time="made")
-    assert found.suspicions["updated"].startswith("in days after 'made' is above")
-
-
-@pytest.mark.parametrize(
-    ("span", "settings", "is_feature"),
-    [(200, {}, False), (5000, {}, True), (200, {"trusted": ["expiry"]}, True)],
-)
-def test_dates_that_soon_pass_are_left_out(span, settings, is_feature):
-    found = audit(ROWS.assign(expiry=days_after("2024", span * LUCK)), **settings)
-    assert ("expiry" in found.features) == is_feature
-    assert any("soon stops working: 'expiry'" in n for n in found.notes) != is_feature

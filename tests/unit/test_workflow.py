@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from simulated_tables import make_rows, pose
-from trial_tables import TRIALS
+from trial_tables import TRIALS, hot_spots
 
 import imbal_helpers as ih
 from imbal_helpers.tables import InputError
@@ -138,8 +138,7 @@ def days(start, span):
         ("entry", 500 + 7 * N + N % 3, True),
         ("entry", 90_000 - N, True),
         ("created_at", 1_700_000_000 + (LUCK * 5e7).round(), True),
-        ("booked", 45_000 + (LUCK * 700).astype(int), True),
-        ("zip", 45_000 + (LUCK * 700).astype(int), False),
+        ("salary", 40_000 + (LUCK * 7000).astype(int), False),
         ("day_number", (LUCK * 700).astype(int), True),
         ("date", days("2023-01-01", 700).where(N % 5 > 0), True),
         ("date", days("2023-01-01", 700).where(N > 0, pd.Timestamp("1900")), True),
@@ -163,8 +162,35 @@ def test_of_several_dates_the_row_s_own_is_the_time():
     rows = ROWS.assign(
         joined=days("2010", 4000), sold=days("2023", 300), ends=days("2024", 2000)
     )
-    rows["last_synced"] = days("2024", 30)
     assert lock_test_set(pose(rows), rng=0).time == "sold"
+
+
+WAIT = pd.to_timedelta(N % 20, "D")
+
+
+@pytest.mark.parametrize(
+    ("name", "wait", "settings", "parts"),
+    [
+        ("last_login", -20 * WAIT, {}, {"age"}),
+        ("account_opened", -200 * WAIT, {}, {"age"}),
+        ("manufactured", -200 * WAIT, {}, {"age", "days"}),
+        ("closed", WAIT, {}, set()),
+        ("closed", WAIT, {"trusted": ["closed"]}, {"age", "days"}),
+        ("due_date", WAIT, {}, {"age"}),
+        ("expiry", WAIT, {"time": "sold", "drop": ["sold"]}, set()),
+        ("born", -1000 * WAIT, {"time": "sold", "drop": ["sold"]}, {"days"}),
+    ],
+)
+def test_a_second_date_gives_only_what_is_known_and_lasts(name, wait, settings, parts):
+    sold = days("2023", 700)
+    problem = pose(ROWS.assign(sold=sold, **{name: sold + wait}), **settings)
+    split = lock_test_set(problem, rng=0)
+    X = problem.rows[problem.columns]
+    prepare = make_preprocessor(X, time=split.time, withheld=split.withheld).fit(X)
+    used = {each.part for each in prepare.encodings_ if each.column == name}
+    assert split.time == "sold"
+    assert used - {"weekday", "hour"} == parts
+    assert (f"'{name}'" in split.assumptions[0]) == (not parts)
 
 
 def test_no_date_of_a_list_of_customers_is_the_time():
@@ -285,6 +311,17 @@ def test_a_positive_is_not_tested_on_a_model_that_knows_its_customer(table):
 def groups_in(X, y):
     rows = pd.DataFrame(X).add_prefix("x").assign(y=y)
     return lock_test_set(make_problem(rows, Settings("y", True)), rng=0).groups
+
+
+def test_a_large_map_with_hot_spots_holds_no_customers():
+    rows = hot_spots(np.random.default_rng(0), 200_000)
+    assert groups_in(rows[["east", "north"]], rows.y == 1) is None
+
+
+def test_a_file_that_is_sorted_by_site_has_no_runs():
+    rng, site = np.random.default_rng(0), np.arange(5000) // 625
+    y = rng.random(5000) < np.where(site % 4 == 1, 0.2, 0.005)
+    assert groups_in(np.c_[site, rng.normal(site % 3, 0.1)], y) is None
 
 
 def test_positives_that_gather_by_an_interaction_are_no_customers():
