@@ -155,10 +155,15 @@ def make_preprocessor(
     )
 
 
+def columns_read_by(encodings: Sequence[Encoding]) -> list[str]:
+    origins = [e.until for e in encodings if isinstance(e, Curve) and e.until]
+    return list(dict.fromkeys([each.column for each in encodings] + origins))
+
+
 def encode(encodings: Sequence[Encoding], rows: pd.DataFrame) -> np.ndarray:
     ends = np.cumsum([encoding.width for encoding in encodings])
     X = np.empty((len(rows), ends[-1]), np.float32, order="F")
-    columns = _split_columns(rows[list({each.column: 0 for each in encodings})])
+    columns = _split_columns(rows[columns_read_by(encodings)])
     for encoding, end in zip(encodings, ends, strict=True):
         encoding.encode(columns, X[:, end - encoding.width : end])
     if np.isnan(X[:, :1]).any():  # a score is the only column, and has no `fill`

@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from .._threads import in_parallel
 from .._types import Floats
-from ._features import Curve, Encoding, Terms, encode
+from ._features import Curve, Encoding, Terms, columns_read_by, encode
 
 BLOCK_CELLS = 2_000_000  # encoded at a time, so that memory does not grow with rows
 
@@ -43,7 +43,7 @@ class Model:
     @property
     def columns(self) -> list[str]:
         """The columns that the model reads."""
-        return list(dict.fromkeys(encoding.column for encoding in self.encodings))
+        return columns_read_by(self.encodings)
 
     def probability(self, rows: pd.DataFrame) -> Floats:
         """Return each row's probability of being positive."""

@@ -9,16 +9,20 @@ import re
 import pandas as pd
 
 from .._messages import quote
+from .._types import Booleans
 from ._names import is_named
 from ._time import STARTS
 
 LASTING = pd.Timedelta(days=500)  # the middle half of dates that a month hardly moves
+OFTEN = 0.03  # of the rows; fewer may be typing errors
 _PLANNED = re.compile("due|expir|deadline|renew|matur|schedul|plan|contract")
 
 Withheld = list[tuple[str, str]]  # a column, and a part of it
 
 
-def withhold_dates(X: pd.DataFrame, time: pd.Series | None) -> tuple[Withheld, str]:
+def withhold_dates(
+    X: pd.DataFrame, y: Booleans, time: pd.Series | None
+) -> tuple[Withheld, str]:
     """Return the parts that would leak or soon stop working, and say so."""
     dates = {str(n): X[n] for n in X if X[n].dtype.kind == "M" and X[n].notna().any()}
     if time is None:
@@ -29,7 +33,7 @@ def withhold_dates(X: pd.DataFrame, time: pd.Series | None) -> tuple[Withheld, s
         )
         return [(name, "days") for name in passing], note if passing else ""
     ages = {name: time - date for name, date in dates.items()}
-    later = [name for name, age in ages.items() if _lies_ahead(name, age)]
+    later = [name for name, age in ages.items() if _lies_ahead(name, age, y)]
     # A day of manufacture can mark a bad batch. Of a customer's first, the age counts.
     passing = [
         name
@@ -48,7 +52,7 @@ def _soon_passes(dates: pd.Series) -> bool:
     return bool(dates.quantile(0.75) - dates.quantile(0.25) < LASTING)
 
 
-def _lies_ahead(name: str, age: pd.Series) -> bool:
-    """Whether the date often comes after the row's time, and was not planned."""
-    is_later = age.dropna() < pd.Timedelta(0)
-    return bool(is_later.mean() > 0.01) and not is_named(name, _PLANNED)
+def _lies_ahead(name: str, age: pd.Series, y: Booleans) -> bool:
+    """Whether an unplanned date often comes after the row's time, in either class."""
+    shares = (age < pd.Timedelta(0)).groupby(y).mean()
+    return bool(shares.max() > OFTEN) and not is_named(name, _PLANNED)

@@ -219,7 +219,9 @@ def _dates(
         return [], ""
     is_used = time and time not in problem.settings.drop
     is_dated = is_used and problem.rows[time].dtype.kind == "M"
-    return withhold_dates(unknown, problem.rows[time] if is_dated else None)
+    return withhold_dates(
+        unknown, problem.y == 1, problem.rows[time] if is_dated else None
+    )
 
 
 def _is_row_number(problem: Problem, time: str | None) -> bool:

@@ -14,7 +14,7 @@ from simulated_tables import make_rows
 from imbal_helpers.study import DecisionWarning, load_decision, study_table
 from imbal_helpers.tables import InputError
 from imbal_helpers.verdict import Rule, Verdict
-from imbal_helpers.workflow import Settings, find_terms
+from imbal_helpers.workflow import Model, Settings, find_terms
 
 SAMPLES = Path(__file__).parent / "samples"
 ROWS, WEEK = make_rows(2000), make_rows(400, seed=1)
@@ -70,6 +70,16 @@ def test_the_documented_formula_gives_the_probabilities(decision):
             X += [column == term for term in encoding["terms"]]
     by_hand = expit(data["intercept"] + np.dot(data["weights"], X))
     assert model.probability(WEEK) == pytest.approx(by_hand, rel=1e-5)
+
+
+def test_a_stored_age_runs_in_days_to_the_other_date():
+    age = {"kind": "curve", "column": "opened", "part": "age", "until": "sold"}
+    curve = {"knots": [0, 10], "heights": [0, 1], "fill": 0.9, "marks_gaps": False}
+    line = {"intercept": 0.0, "weights": [1.0], "trees": "", "tree_weight": 0.0}
+    model = Model.from_data({"encodings": [age | curve], **line})
+    opened = pd.to_datetime(["2024-01-01 12:00", None])
+    rows = pd.DataFrame({"opened": opened, "sold": pd.Timestamp("2024-01-04")})
+    assert model.probability(rows) == pytest.approx(expit([0.25, 0.9]))
 
 
 @pytest.mark.parametrize(

@@ -166,6 +166,7 @@ def test_of_several_dates_the_row_s_own_is_the_time():
 
 
 WAIT = pd.to_timedelta(N % 20, "D")
+CALLED_BACK = ROWS.fraud.eq("yes").to_numpy() & (N % 8 == 0)
 
 
 @pytest.mark.parametrize(
@@ -175,6 +176,7 @@ WAIT = pd.to_timedelta(N % 20, "D")
         ("account_opened", -200 * WAIT, {}, {"age"}),
         ("manufactured", -200 * WAIT, {}, {"age", "days"}),
         ("closed", WAIT, {}, set()),
+        ("contact", -20 * WAIT + pd.to_timedelta(400 * CALLED_BACK, "D"), {}, set()),
         ("closed", WAIT, {"trusted": ["closed"]}, {"age", "days"}),
         ("due_date", WAIT, {}, {"age"}),
         ("expiry", WAIT, {"time": "sold", "drop": ["sold"]}, set()),
