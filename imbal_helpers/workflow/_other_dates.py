@@ -4,18 +4,18 @@ A date gives its place in the calendar ("days") and its distance from the row's 
 ("age"). "Opened last week" stays true next year, but "opened in May" does not.
 """
 
-import re
-
 import pandas as pd
 
 from .._messages import quote
 from .._types import Booleans
-from ._names import is_named
+from ._names import is_named, words
 from ._time import STARTS
 
 LASTING = pd.Timedelta(days=500)  # the middle half of dates that a month hardly moves
 OFTEN = 0.03  # of the rows; fewer may be typing errors
-_PLANNED = re.compile("due|expir|deadline|renew|matur|schedul|plan|contract")
+# Whole words only: "overdue", "expired" and "renewed" record what happened later.
+_PLANNED = {"due", "duedate", "deadline", "scheduled", "planned", "renewal", "maturity"}
+_PLANNED |= {"expiry", "expires", "expiration"}
 
 Withheld = list[tuple[str, str]]  # a column, and a part of it
 
@@ -55,4 +55,4 @@ def _soon_passes(dates: pd.Series) -> bool:
 def _lies_ahead(name: str, age: pd.Series, y: Booleans) -> bool:
     """Whether an unplanned date often comes after the row's time, in either class."""
     shares = (age < pd.Timedelta(0)).groupby(y).mean()
-    return bool(shares.max() > OFTEN) and not is_named(name, _PLANNED)
+    return bool(shares.max() > OFTEN) and _PLANNED.isdisjoint(words(name))
