@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .._types import Booleans, Integers
+from ._time import is_sorted
 
 RUNS = 24  # so few that a border seldom cuts a fault in two
 SAMPLE = 5000  # pairs of neighbouring rows
@@ -19,8 +20,8 @@ def find_runs(X: pd.DataFrame, y: Booleans) -> Integers | None:
     if not (_come_in_runs(y) and _drifts(X, y)):
         return None
     # Sorting makes runs too, but new rows will share those.
-    is_sorted = np.diff(y).sum() == 1 or any(_is_sorted_by(X[name]) for name in X)
-    return None if is_sorted else np.arange(len(y)) * RUNS // len(y)
+    was_sorted = np.diff(y).sum() == 1 or any(_is_sorted_by(X[name]) for name in X)
+    return None if was_sorted else np.arange(len(y)) * RUNS // len(y)
 
 
 def _come_in_runs(y: Booleans) -> bool:
@@ -49,5 +50,4 @@ def _is_sorted_by(column: pd.Series) -> bool:
     codes, values = pd.factorize(column.dropna())
     if len(values) < 2 or (np.diff(codes) < 0).any():
         return False
-    in_order = values.is_monotonic_increasing or values.is_monotonic_decreasing
-    return in_order or len(codes) / len(values) >= LONG_BLOCK
+    return is_sorted(values) or len(codes) / len(values) >= LONG_BLOCK

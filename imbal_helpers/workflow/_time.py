@@ -51,7 +51,7 @@ def find_time(X: pd.DataFrame, y: Booleans) -> str | None:
     # Rows that were sorted by a feature, and then numbered, are in no order of time.
     if counter and (_climbs(y) or _climbs(y[::-1])):
         features = (usable[name] for name in usable if not is_named_as_key(name))
-        if any(map(_is_sorted_measure, features)) or any(map(_is_sorted, traits)):
+        if any(map(_is_sorted_measure, features)) or any(map(is_sorted, traits)):
             return None
     return counter
 
@@ -79,13 +79,13 @@ def _climbs(risk: np.ndarray) -> bool:
     return roots[-1] > max(1.2 * np.median(roots) + 1, roots[1:].max() - 1.5)
 
 
-def _is_sorted(column: pd.Series) -> bool:
+def is_sorted(column: pd.Series | pd.Index) -> bool:
     return column.is_monotonic_increasing or column.is_monotonic_decreasing
 
 
 def _is_sorted_measure(column: pd.Series) -> bool:
     """Sorted, and faster in its tails. A clock or a batch number keeps one pace."""
-    if not _is_sorted(column):
+    if not is_sorted(column):
         return False
     distinct, counts = np.unique(column.to_numpy(float), return_counts=True)
     places = counts.cumsum() - counts / 2
